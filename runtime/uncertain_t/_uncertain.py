@@ -13,6 +13,7 @@ from ._construct import conditioning, distributions
 from ._construct.apply import exact
 from ._construct.arrays import joined
 from ._construct.joint import joint
+from ._construct.magnitude import magnitude
 from ._construct.pandas_methods import PandasMethods
 from ._graph.elementwise import AND
 from ._graph.node import EXACT, Node, keys
@@ -97,6 +98,12 @@ class Uncertain(PandasMethods):
     def proportion(cls, k: Any, n: Any) -> Self:
         """The true rate behind `k` successes in `n` trials, by Jeffreys' Beta(k + 1/2, n - k + 1/2)."""
         return distributions.proportion(cls, k, n)
+
+    @classmethod
+    def magnitude(cls, value: Any, sigma: Any, axes: int) -> Self:
+        """The length of a vector, known only by its measured length `value`, whose `axes` each have this sigma."""
+        length: Self = magnitude(cls(value, sigma), sigma, axes)
+        return length
 
     @classmethod
     def from_scipy(cls, frozen: Any) -> Self:
