@@ -4,6 +4,7 @@ from uncertlint.flow import Module, Node
 from uncertlint.project import Project
 from uncertlint.rewrite.code.draft import Namespace
 from uncertlint.rewrite.outcome import Options
+from uncertlint.rewrite.program.combinations import Combinations
 from uncertlint.rewrite.program.constants import ARITHMETIC, calculate, constant
 from uncertlint.rewrite.program.effects import Effects
 from uncertlint.rewrite.program.provenance import Provenance
@@ -17,6 +18,7 @@ class Context:
         self.project, self.module, self.options = project, module, options
         self.effects = Effects(project)
         self.provenance = Provenance(self.effects, options.sigmas)
+        self.combinations = Combinations(self.provenance)
         self.reported: set[Node] = set()
         """The comparisons that have a finding."""
         self.names = Namespace(project, module)

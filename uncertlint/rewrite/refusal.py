@@ -47,5 +47,9 @@ class ErrorOutOfReach(OutOfReach):
         Refusal.__init__(self, "untraceable", reason)
 
 
+class NeedsGuard(Exception):
+    """The test can only be written with the original kept in front of it."""
+
+
 def comment_on(node: Node, directive: str, flag: str | None = None) -> Unlock:
     return Unlock(f"# uncertlint: {directive}", str(node.module.path), node.span.start, flag)

@@ -1,18 +1,16 @@
 """The word lists of `catalogue/words/rewriting.toml`."""
 
 import fnmatch
-import re
 import tomllib
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
-WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+from uncertlint.catalogue.vocabulary import FOLDER
 
 
 @cache
 def table() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent.parent / "catalogue" / "words" / "rewriting.toml").read_text("utf-8"))
+    return tomllib.loads((FOLDER / "rewriting.toml").read_text("utf-8"))
 
 
 @lru_cache(maxsize=4096)
@@ -22,8 +20,3 @@ def listed(name: str | None, *lists: str) -> bool:
     return name is not None and any(
         fnmatch.fnmatchcase(name, each) if "*" in each else name == each for each in entries
     )
-
-
-def words(text: str) -> list[str]:
-    """`motor.emergencyStop` has the words motor, emergency and stop."""
-    return [word.lower() for word in WORD.findall(text)]

@@ -17,6 +17,14 @@ BINARY = {
 }  # fmt: skip
 
 
+@dataclass(frozen=True)
+class Fold:
+    """A length, or with one axis an absolute value, and the constant error of each axis."""
+
+    axes: int
+    sigma: float
+
+
 @dataclass(eq=False)
 class Term:
     parts: "tuple[str | Operand, ...]"
@@ -39,6 +47,7 @@ class Term:
     """A part of an event that an exact test can turn into True or False."""
     sigma: float | None = None
     """For one reading: its error, if that is a constant."""
+    fold: Fold | None = None
     weights: "dict[Term, float] | None" = field(default_factory=dict)
     """The constant multiple of each reading in it; None if it isn't such a sum."""
 
@@ -139,6 +148,11 @@ def one_line(node: Node) -> str:
         return ast.unparse(ast.parse(f"({text})", mode="eval"))
     except SyntaxError:  # newer syntax than this Python knows
         return text
+
+
+def spelling(node: Node) -> object:
+    """Equal for two expressions that are written alike, and read the same bindings."""
+    return one_line(node), tuple(part.definitions for part in node.walk() if part.op == "name")
 
 
 def number_text(number: float) -> str:

@@ -9,14 +9,11 @@ from uncertlint.rewrite.code.terms import number_text
 from uncertlint.rewrite.vocabulary import table
 from uncertlint.rules.shapes import ORDERINGS
 
-JOINERS: dict[str, Literal["and", "or", "not"]] = {
-    "and": "and",
-    "&": "and",
-    "or": "or",
-    "|": "or",
-    "not": "not",
-    "~": "not",
-}
+Joiner = Literal["and", "or", "not"]
+JOINERS: dict[str, Joiner] = {"and": "and", "&": "and", "or": "or", "|": "or", "not": "not", "~": "not"}
+JOINING_CALLS: dict[str, Joiner] = {
+    "logical_and": "and", "bitwise_and": "and", "logical_or": "or", "bitwise_or": "or", "logical_not": "not",
+}  # fmt: skip
 METHODS = ("gt", "ge", "lt", "le")
 
 
@@ -33,7 +30,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Group:
-    joiner: Literal["and", "or", "not"]
+    joiner: Joiner
     members: tuple["Condition", ...]
 
 
@@ -50,21 +47,28 @@ def links_in(condition: Condition) -> Iterator[Link]:
         yield condition
 
 
-def is_joiner(node: Node) -> bool:
-    return node.op in ("boolean", "unary", "binary") and node.name in JOINERS
+def joiner_of(node: Node) -> Joiner | None:
+    if node.op == "call" and all(each.op not in ("keyword", "star") for each in node.args):
+        joiner = JOINING_CALLS.get(node.name)
+        return joiner if len(node.args) == (2 if joiner == "not" else 3) else None
+    return JOINERS.get(node.name) if node.op in ("boolean", "unary", "binary") else None
+
+
+def joined_by(node: Node) -> tuple[Node, ...]:
+    return node.args[node.op == "call" :]
 
 
 def outermost(comparison: Node) -> Node:
     node = comparison
-    while (parent := node.parent) is not None and is_joiner(parent):
+    while (parent := node.parent) is not None and joiner_of(parent):
         node = parent
     return node
 
 
 def is_negated(comparison: Node) -> bool:
     negated, node = False, comparison.parent
-    while node is not None and is_joiner(node):
-        negated ^= node.op == "unary"
+    while node is not None and (joiner := joiner_of(node)):
+        negated ^= joiner == "not"
         node = node.parent
     return negated
 
@@ -107,22 +111,21 @@ class Decision:
             if node in comparisons:
                 links = links_of(node, is_noisy)
                 return links[0] if len(links) == 1 and node.op == "compare" else Group("and", tuple(links))
-            if not is_joiner(node):
+            if (joiner := joiner_of(node)) is None:
                 return node
-            group = Group(JOINERS[node.name], tuple(map(read, node.args)))
+            group = Group(joiner, tuple(map(read, joined_by(node))))
             return group if any(True for _ in links_in(group)) else node
 
         node, condition, negated = root, read(root), False
         while isinstance(condition, Group) and node not in comparisons:
             noisy = [index for index, member in enumerate(condition.members) if not isinstance(member, Node)]
+            operands = joined_by(node)
             if len(noisy) > 1:
                 run = slice(noisy[0], noisy[-1] + 1)
-                whole = len(node.args[run]) == len(node.args)
-                return cls(
-                    (node,) if whole else node.args[run], Group(condition.joiner, condition.members[run]), negated
-                )
+                nodes = (node,) if operands[run] == operands else operands[run]
+                return cls(nodes, Group(condition.joiner, condition.members[run]), negated)
             negated ^= condition.joiner == "not"
-            node, condition = node.args[noisy[0]], condition.members[noisy[0]]
+            node, condition = operands[noisy[0]], condition.members[noisy[0]]
         return cls((node,), condition, negated)
 
     @property
@@ -153,6 +156,11 @@ class Decision:
     def is_mask(self) -> bool:
         """Whether it is joined with `&` and `|`, which evaluate both sides."""
         return self.first.op in ("binary", "call") and len(self.nodes) == 1
+
+    @property
+    def is_joined_by_a_call(self) -> bool:
+        """As in `np.logical_and(x > 1, x < 2)`."""
+        return any(part.op == "call" and joiner_of(part) for node in self.nodes for part in node.walk())
 
     @property
     def is_truth_tested(self) -> bool:

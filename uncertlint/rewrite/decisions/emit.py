@@ -12,11 +12,20 @@ from uncertlint.rewrite.noise.dependence import check_independent
 from uncertlint.rewrite.noise.models import NoSigma
 from uncertlint.rewrite.program.site import Site
 from uncertlint.rewrite.program.trail import Origin
-from uncertlint.rewrite.refusal import Refusal
+from uncertlint.rewrite.refusal import NeedsGuard, Refusal
+from uncertlint.rewrite.twins.inlining import InliningBuilder
 from uncertlint.rewrite.twins.shadows import ShadowBuilder
 from uncertlint.rewrite.twins.twin import TwinBuilder
 from uncertlint.rewrite.vocabulary import listed
 
+WAYS = (
+    "tolerant",  # constants that stand in for a reading are wrapped too, if they are far from the threshold
+    "direct",
+    "spelled out",  # each step is redone, even where one wrap would do
+    "inlined",  # helpers are written out
+    "shadows",  # twins are kept in variables and attributes
+    "captures",  # earlier statements are given a `:=`
+)
 FARTHEST_REACH = 6
 """In standard deviations: no α that can be typed moves a threshold further."""
 
@@ -29,10 +38,6 @@ class Written:
     """The test alone, for showing."""
 
 
-class NeedsGuard(Exception):
-    pass
-
-
 class Emitter:
     def __init__(self, context: Context, decision: Decision, evidence: list[Evidence], *, blanks: bool = False) -> None:
         self.context, self.decision, self.blanks = context, decision, blanks
@@ -41,6 +46,7 @@ class Emitter:
         self.wraps_readings = not any(
             context.is_uncertain(node) for link in decision.links for node in (link.left, link.right)
         )
+        self.met_stand_ins = False
         first = decision.first
         self.site = Site(context.effects, first.scope, first.statement, decision.values.stop)
 
@@ -48,7 +54,9 @@ class Emitter:
         """The first way of building the twins that is right."""
         refusals: list[Refusal] = []
         guarded = self.always_needs_guard()
-        for way in ("tolerant", "direct", "spelled out", "shadows", "captures") if self.wraps_readings else ("direct",):
+        for way in WAYS if self.wraps_readings else ("direct",):
+            if way == "direct" and self.wraps_readings and not self.met_stand_ins:
+                continue  # it would end just as the first way did
             try:
                 try:
                     with self.context.names.on_trial():
@@ -60,12 +68,14 @@ class Emitter:
                 raise
             except Refusal as refusal:
                 refusals.append(refusal)
-        raise next((each for each in refusals if each.withheld.obstacle == "filtered"), refusals[:2][-1])
+        raise next((each for each in refusals if each.withheld.obstacle == "filtered"), refusals[self.met_stand_ins])
 
     def always_needs_guard(self) -> bool:
         decision = self.decision
         if not self.wraps_readings:
             return False
+        if decision.is_joined_by_a_call and len(decision.links) > 1:
+            return True  # the call gives NumPy's booleans, even for Python's
         start, end = decision.span
         if any(start < comment.start < end for comment in self.context.module.layout.comments) and not self.is_simple():
             return True
@@ -90,10 +100,14 @@ class Emitter:
 
     def attempt(self, way: str, *, guarded: bool) -> Written:
         decision, evidence = self.decision, self.evidence[0]
-        if guarded and (len(self.evidence) > 1 or (decision.first.op == "call" and len(decision.nodes) == 1)):
+        if guarded and (
+            len(self.evidence) > 1 or (decision.first.op == "call" and decision.first in decision.comparisons)
+        ):
             raise Refusal("unsupported", "This test needs its original kept beside it, which its form doesn't allow.")
         draft = Draft(self.context.names, decision.first)
-        builder = TwinBuilder(self.context, draft, self.site, blanks=self.blanks)
+        builder = (InliningBuilder if way == "inlined" else TwinBuilder)(
+            self.context, draft, self.site, blanks=self.blanks
+        )
         if way == "shadows":
             builder = ShadowBuilder(builder, self.site)
         builder.spell_out = way == "spelled out"
@@ -119,6 +133,8 @@ class Emitter:
             if guarded or not self.wraps_readings:
                 raise
             raise NeedsGuard from None
+        finally:
+            self.met_stand_ins |= bool(stand_ins)
         check_independent(builder.leaves)
         if stand_ins and not self.are_far(stand_ins, events.sides):
             raise Refusal("mixed values", "A constant may stand in for the reading here.")

@@ -64,6 +64,8 @@ class EventBuilder:
             for node in operands_of(condition):
                 self.check_cannot_fail(node)
         if isinstance(condition, Node):
+            if condition.parent and condition.parent.op == "call" and unalias(condition).op != "compare":
+                raise Refusal("unsupported", f"`{condition.label}` may not be a mask, so `&` and `|` can't join it.")
             return self.builder.quoter.quote(condition)
         if not condition.noisy:
             return infix(

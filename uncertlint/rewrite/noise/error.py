@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from uncertlint.rewrite.code.terms import PRODUCT, number_text, plain
+from uncertlint.rewrite.code.terms import ATOM, PRODUCT, number_text, plain
 from uncertlint.rewrite.noise.models import (
     USUAL_CONFIDENCE,
 )
@@ -21,6 +21,10 @@ class Error:
     @property
     def as_factor(self) -> str:
         return self.text if plain(self.text).precedence >= PRODUCT else f"({self.text})"
+
+    @property
+    def squared(self) -> str:
+        return f"{self.text} ** 2" if plain(self.text).precedence == ATOM else f"({self.text}) ** 2"
 
     def times(self, factor: float) -> "Error":
         if abs(factor - 1) < 1e-12 or self.text in (BLANK, "0"):

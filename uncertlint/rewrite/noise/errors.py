@@ -13,7 +13,6 @@ from uncertlint.rewrite.code.terms import one_line
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.noise import portability
 from uncertlint.rewrite.noise.carrying import carry
-from uncertlint.rewrite.noise.dependence import Leaf, check_independent
 from uncertlint.rewrite.noise.error import BLANK, Error
 from uncertlint.rewrite.noise.models import (
     READING,
@@ -24,6 +23,8 @@ from uncertlint.rewrite.noise.models import (
     substitute,
 )
 from uncertlint.rewrite.noise.records import field_beside, unpacked_beside
+from uncertlint.rewrite.noise.sums import check_rounding, error_of_sum, readings_of
+from uncertlint.rewrite.program.combinations import Summand
 from uncertlint.rewrite.program.selection import Path
 from uncertlint.rewrite.program.site import Site, latest_store, sole_definition
 from uncertlint.rewrite.program.trail import Origin, Trail
@@ -66,8 +67,9 @@ class Errors:
             raise
 
     def relevant(self, origins: list[Origin]) -> list[Origin]:
-        kept = []
-        for origin in origins:
+        """Those that vary, all of which must have one normal error."""
+        kept = self.varying(origins)
+        for origin in kept:
             if origin.kind == "computed" and feeds_itself(origin.node):
                 raise Filtered("This is filtered state, whose error isn't that of one reading.")
             if origin.kind == "computed" and not self.terms_of(origin):
@@ -75,8 +77,16 @@ class Errors:
                     "untraceable",
                     f"The reading goes through `{origin.node.label}`, which can't be redone here with its error.",
                 )
+        return kept
+
+    def varying(self, origins: list[Origin]) -> list[Origin]:
+        """All but None, infinities, the start of a total, and the constants that are noted in `stand_ins`."""
+        kept = []
+        for origin in origins:
             number = self.context.constant(origin.node) if origin.kind == "exact" and not origin.trail.altered else None
             if origin.kind == "none" or (number is not None and not math.isfinite(number)):
+                continue
+            if self.context.combinations.is_a_start(origin, origins):
                 continue
             if number is not None and self.stand_ins is not None:
                 self.stand_ins.append(number)
@@ -84,40 +94,18 @@ class Errors:
                 kept.append(origin)
         return kept
 
-    def terms_of(self, origin: Origin) -> list[list[Origin]]:
-        """For a sum or difference of readings: the origins of each."""
-        node = origin.node
-        if (
-            self.of_fix
-            or origin.kind != "computed"
-            or origin.trail.path
-            or origin.trail.is_lost
-            or origin.trail.calls
-            or origin.trail.step
-        ):
-            return []
-        terms = (
-            [self.context.provenance.origins(each) for each in node.args]
-            if node.op == "binary" and node.name in "+-"
-            else []
-        )
-        known = [[each for each in term if each.kind != "none"] for term in terms]
-        return known if all(term and all(each.kind == "reading" for each in term) for term in known) else []
+    def terms_of(self, origin: Origin) -> list[Summand]:
+        return [] if self.of_fix else self.context.combinations.summands(origin)
 
     def summed(self, origins: list[Origin]) -> list[Origin]:
         """These origins, and those of the readings that were added up in them."""
-        return [*origins, *(each for origin in origins for term in self.terms_of(origin) for each in term)]
+        return [*origins, *(each for origin in origins for each in readings_of(self.terms_of(origin)))]
 
-    def of_sum(self, origin: Origin, site: Site) -> Error | None:
+    def of_sum(self, origin: Origin, site: Site) -> Error:
         terms = self.terms_of(origin)
-        check_independent([Leaf(node, term) for node, term in zip(origin.node.args, terms, strict=True)])
-        errors = {self.anywhere(each, site, outermost=False) for term in terms for each in term}
-        error = errors.pop()
-        if errors or error is None or error.one_offset or READING in error.text:
-            raise ErrorOutOfReach(origin.node)
-        value = None if error.value is None else error.value * math.sqrt(2)
-        both = Error(f"{error.as_factor} * 2 ** 0.5", value)
-        return error if error.text == BLANK else both.times(origin.trail.factor)
+        error = error_of_sum(self, terms, site, among=terms).times(origin.trail.factor)
+        check_rounding(origin, error)
+        return error
 
     def unless_placeholder(self, origins: list[Origin], site: Site) -> Error | None:
         """Where 0 stands for "no reading yet", a 0 is left to the plain decision."""
@@ -184,10 +172,7 @@ class Errors:
                 raise Refusal("unsupported", f"`{noise.anchor.label}` was scaled or rounded after the fix was taken.")
             return error
         error = error.times(trail.factor)
-        if trail.step and (error.value is None or trail.step > error.value > 0):
-            raise Refusal(
-                "untraceable", f"`{noise.anchor.label}` is rounded, perhaps by more than its noise, on its way here."
-            )
+        check_rounding(origin, error)
         return error
 
     def beside(self, node: Node, path: Path, site: Site, origins: list[Origin]) -> Error | None:
@@ -208,7 +193,7 @@ class Errors:
 
     def parameter_beside(self, parameter: Node, site: Site) -> str | None:
         """Another parameter, if every caller passes this one's error in it."""
-        if parameter.declaration is not None:
+        if parameter.declaration is not None or not site.follows(parameter):
             return None
         project, function = self.context.project, parameter.scope.node
         assert function is not None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from uncertlint.flow import Node
 from uncertlint.project import Project
+from uncertlint.project.reading import Reading
 from uncertlint.rewrite.program.mutation import Change, changed_by, changes_to
 from uncertlint.rewrite.vocabulary import listed
 
@@ -22,6 +23,15 @@ def root_of(node: Node) -> Node:
 def body_values(function: Node) -> list[Node]:
     row = function.body.row
     return [function.module.node(index) for index in range(row.first, row.end)]
+
+
+def is_stored_field(reading: Reading) -> bool:
+    """A driver's property measures anew each time; a message's field doesn't."""
+    source = reading.source
+    if source is None or reading.node.op != "attribute":
+        return False
+    is_reported = source.error or source.accuracy or source.distance
+    return bool(is_reported) or source.kind in STABLE_KINDS or ".msg." in reading.path
 
 
 @dataclass
@@ -55,14 +65,8 @@ class Effects:
         return node.op in ("await", "yield", "walrus")
 
     def is_live_reading(self, node: Node) -> bool:
-        """A driver's property measures anew each time; a message's field doesn't."""
         reading = self.project.reading(node)
-        if reading is None or reading.source is None:
-            return False
-        source = reading.source
-        return not (
-            source.error or source.accuracy or source.distance or source.kind in STABLE_KINDS or ".msg." in reading.path
-        )
+        return reading is not None and reading.source is not None and not is_stored_field(reading)
 
     def is_pure_call(self, call: Node) -> bool:
         if changed_by(call) is not None:

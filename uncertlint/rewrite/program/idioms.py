@@ -2,13 +2,14 @@
 
 import math
 
+from uncertlint.catalogue.vocabulary import words
 from uncertlint.flow import Node
 from uncertlint.project import Project
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.program.constants import constant
 from uncertlint.rewrite.program.formula import FormulaReader, NoFormula
 from uncertlint.rewrite.program.site import unalias
-from uncertlint.rewrite.vocabulary import listed, table, words
+from uncertlint.rewrite.vocabulary import listed, table
 
 
 def is_clamp(context: Context, comparison: Node) -> bool:

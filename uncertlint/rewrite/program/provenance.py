@@ -24,7 +24,7 @@ from uncertlint.rewrite.program.selection import (
     selects,
 )
 from uncertlint.rewrite.program.site import latest_store, unalias
-from uncertlint.rewrite.program.trail import Origin, Trail
+from uncertlint.rewrite.program.trail import Calls, Origin, Trail
 from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rewrite.vocabulary import listed
 
@@ -36,12 +36,13 @@ class Provenance:
     def __init__(self, effects: Effects, flagged: Mapping[str, float]) -> None:
         self.effects, self.project, self.flagged = effects, effects.project, flagged
         self._coordinates: dict[Module, dict[tuple[Node, object], Node]] = {}
-        self._known: dict[tuple[Node, Path], list[Origin]] = {}
+        self._known: dict[tuple[Node, Path, Calls], list[Origin]] = {}
 
-    def origins(self, node: Node, path: Path = ()) -> list[Origin]:
-        if (node, path) not in self._known:
-            self._known[node, path] = list(self.search(Trail(node, path, seen_at=node)))
-        return self._known[node, path]
+    def origins(self, node: Node, path: Path = (), calls: Calls = ()) -> list[Origin]:
+        """With `calls`, as seen from inside those calls and not from every caller."""
+        if (node, path, calls) not in self._known:
+            self._known[node, path, calls] = list(self.search(Trail(node, path, calls, seen_at=node)))
+        return self._known[node, path, calls]
 
     def may_be_missing(self, node: Node) -> bool:
         """Whether there is any sign that a value can be None."""

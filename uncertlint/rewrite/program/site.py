@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from uncertlint.flow import Node, Scope, Statement
 from uncertlint.flow.facts import NOTHING
@@ -38,9 +38,6 @@ class Site:
     position: int
     """The code runs just before the value with this number."""
 
-    borrowed: set[Scope] = field(default_factory=set, compare=False)
-    """Pure methods that are called on `self` here, so that their expressions hold here too."""
-
     @classmethod
     def after(cls, effects: Effects, store: Node) -> "Site":
         """Just after the statement, or the header, that makes a binding."""
@@ -57,7 +54,7 @@ class Site:
         return (self.scope.module.node(index) for stretch in self.stretches(since) for index in range(*stretch))
 
     def follows(self, node: Node) -> bool:
-        return (node.scope is self.scope and node.id < self.position) or node.scope in self.borrowed
+        return node.scope is self.scope and node.id < self.position
 
     def keeps_variable(self, name: str, since: int) -> bool:
         """Whether a variable still holds what it held at the value `since`."""
@@ -82,9 +79,6 @@ class Site:
         if not self.follows(node):
             return False
         parts = list(node.walk())
-        if node.scope in self.borrowed:
-            names = {part.name for part in parts if part.op == "name"} - {"self"}
-            return all(self.scope.owner_of(name) is node.scope.owner_of(name) for name in names)
         own = {part.id for part in parts}
         names = {
             part.name
@@ -103,8 +97,6 @@ class Site:
 
     def changes(self, store: Node, since: int) -> bool:
         """Whether what a variable holds is changed in place, under any name, on the way here."""
-        if store.scope in self.borrowed:
-            return bool(self.effects.changes(store))
         places = [
             each.at.id
             for each in self.effects.changes(store)

@@ -8,6 +8,7 @@ from uncertlint.project.reading import Reading
 from uncertlint.rewrite.program.selection import Key, Path
 
 Kind = Literal["reading", "computed", "exact", "none"]
+Calls = tuple[tuple[Node, Node], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +17,7 @@ class Trail:
 
     node: Node
     path: Path = ()
-    calls: tuple[tuple[Node, Node], ...] = ()
+    calls: Calls = ()
     """The calls that the search has gone into, each with its function."""
     factor: float = 1
     altered: bool = False

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from uncertlint.flow import Node
+from uncertlint.catalogue.vocabulary import words
+from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.program.mutation import CHANGING
-from uncertlint.rewrite.vocabulary import listed, table, words
+from uncertlint.rewrite.vocabulary import listed, table
 
 LONGEST_COMMAND = 5
 """In words. A longer text is a message."""
@@ -95,7 +96,15 @@ class Actions:
             # Further down, nearly any robot's code stops something.
             inner = [callee for call in function.body.nodes("call") for callee in self.project.callees(call)]
             calls = (call for each in (function, *inner) if each.op == "function" for call in each.body.nodes("call"))
-            self.stopping[function] = any(map(named_action, calls)) or any(
-                each.kind == "raise" for each in function.statement.body
-            )
+            self.stopping[function] = any(map(named_action, calls)) or any(map(gives_up, function.statement.walk()))
         return self.stopping.get(function, False)
+
+
+def gives_up(statement: Statement) -> bool:
+    """A `raise`, unless it passes on an error that was caught, or only checks its function's arguments."""
+    around = list(statement.enclosing)
+    if statement.kind != "raise" or any(each.kind == "except" for each in around):
+        return False
+    tests = [each.head for each in around if each.kind in ("if", "elif", "match") and each.head]
+    names = (part for test in tests for part in test.walk() if part.op == "name" and part.name != "self")
+    return not any(bind.op == "parameter" for name in names for bind in name.definitions)

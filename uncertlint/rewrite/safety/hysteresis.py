@@ -1,12 +1,16 @@
 """Recognises code that already rides out noise with two thresholds and a state."""
 
+import re
 from collections.abc import Iterator
 
 from uncertlint.flow import Statement
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.safety.bounds import Bound
 from uncertlint.rewrite.safety.protection import head_of
-from uncertlint.rewrite.vocabulary import table, words
+from uncertlint.rewrite.vocabulary import table
+
+# Numbers count too: they tell one pin or relay from another.
+TOKEN = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 def switches(context: Context, statement: Statement) -> dict[str, str]:
@@ -28,7 +32,7 @@ def switches(context: Context, statement: Statement) -> dict[str, str]:
         elif node.op == "call" and node.name != "print":
             stores = (store for callee in context.project.callees(node) for store in callee.body.nodes("set_attribute"))
             found |= {store.label: store.args[1].label for store in stores if store.args[1].name in ("True", "False")}
-            spelled = words(node.label)
+            spelled = [token.lower() for token in TOKEN.findall(node.label)]
             for pair in table()["opposites"]:
                 for word in set(pair) & set(spelled):
                     found[" ".join(pair[0] if each == word else each for each in spelled)] = word

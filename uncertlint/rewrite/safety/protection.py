@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.context import Context
-from uncertlint.rewrite.decisions.decision import is_negated
+from uncertlint.rewrite.decisions.decision import is_negated, joiner_of
 from uncertlint.rewrite.safety.actions import Action, Actions, has_word, named_action
 from uncertlint.rewrite.vocabulary import listed
 
@@ -169,7 +169,7 @@ def outlives(signal: Node, branch: Statement) -> bool:
 
 
 def sense_of(value: Node, sense: bool | None) -> bool | None:
-    return OTHER[sense] if value.op == "unary" else None if value.op in ("compare", "choice") else sense
+    return OTHER[sense] if joiner_of(value) == "not" else None if value.op in ("compare", "choice") else sense
 
 
 def sense_of_signal(signal: Node, when: bool | None) -> bool | None:

@@ -7,7 +7,6 @@ from uncertlint.flow import Node
 from uncertlint.rewrite.code.terms import Term
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.decisions.decision import Decision, Group, Link
-from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rules.shapes import MIRRORED
 
@@ -51,24 +50,24 @@ def describe(context: Context, link: Link, sides: Sides, alpha: float) -> str | 
 
 def check_reachable(context: Context, decision: Decision, sides: Sides, alpha: float) -> None:
     """Refuse a band that could never be entered, or never be left, with this much evidence."""
-    for subject, twin, operator, threshold in (oriented(link, sides) for link in decision.links):
-        radius, axes = context.threshold(threshold), [each.spread for each in twin.operands if each.noisy]
-        is_disc = (
-            unalias(subject).name == "hypot"
-            and operator.startswith("<")
-            and len(axes) == 2
-            and is_conjunction(decision)
-        )
-        spread = min(axis or 0 for axis in axes) if is_disc else 0
-        if radius is not None and spread and (best := -math.expm1(-((radius / spread) ** 2) / 2)) <= alpha:
-            raise too_narrow(2 * radius, best, spread)
-    band = band_of(context, decision, sides)
-    if band is None:
-        return
-    width, spread, inside = band
-    best = 2 * NORMAL.cdf(width / 2 / spread) - 1
-    if best <= (alpha if inside else 1 - alpha):
-        raise too_narrow(width, best, spread)
+    for _, twin, operator, threshold in (oriented(link, sides) for link in decision.links):
+        radius, is_inside = context.threshold(threshold), operator.startswith("<")
+        if twin.fold is None or radius is None or not (len(decision.links) == 1 or is_conjunction(decision)):
+            continue
+        best = share_within(radius / twin.fold.sigma, twin.fold.axes)
+        if best <= (alpha if is_inside else 1 - alpha) and (is_inside or twin.fold.axes == 1):
+            raise too_narrow(2 * radius, best, twin.fold.sigma)
+    if (band := band_of(context, decision, sides)) is not None:
+        width, spread, is_inside = band
+        if (best := share_within(width / 2 / spread, 1)) <= (alpha if is_inside else 1 - alpha):
+            raise too_narrow(width, best, spread)
+
+
+def share_within(radius: float, axes: int) -> float:
+    """The chance that unit noise stays within a radius. For more than three axes it is less than this."""
+    if axes == 2:
+        return -math.expm1(-(radius**2) / 2)
+    return 2 * NORMAL.cdf(radius) - 1 - (axes > 2) * 2 * radius * NORMAL.pdf(radius)
 
 
 def too_narrow(width: float, best: float, spread: float) -> Refusal:
@@ -83,17 +82,6 @@ def band_of(context: Context, decision: Decision, sides: Sides) -> tuple[float, 
     """The width, the noise, and whether the test is for being inside."""
     links = [oriented(link, sides) for link in decision.links]
     numbers = [context.threshold(threshold) for *_, threshold in links]
-    for (subject, twin, operator, _), number in zip(links, numbers, strict=True):
-        is_folded = unalias(subject).name in ("abs", "fabs", "absolute") and (
-            inner := [each for each in twin.operands if each.noisy]
-        )
-        if (
-            is_folded
-            and number is not None
-            and (spread := inner[0].spread)
-            and (len(links) == 1 or is_conjunction(decision))
-        ):
-            return 2 * number, spread, operator.startswith("<")
     for first, (_, twin, operator, _) in enumerate(links):
         for second in range(first):
             low, high = (numbers[first], numbers[second])[:: 1 if operator.startswith(">") else -1]

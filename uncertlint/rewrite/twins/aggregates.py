@@ -5,16 +5,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from uncertlint.flow import Node
-from uncertlint.rewrite.code.terms import (
-    Term,
-)
+from uncertlint.rewrite.code.terms import Term
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.noise.dependence import Leaf
 from uncertlint.rewrite.noise.models import READING, NoSigma
+from uncertlint.rewrite.program.kinds import is_iterator
 from uncertlint.rewrite.program.selection import ANY
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import CannotRedo, OutOfReach, Refusal
-from uncertlint.rewrite.twins.quoting import is_iterator, name_for
+from uncertlint.rewrite.twins.quoting import name_for
 from uncertlint.rewrite.twins.samples import mean_twin
 
 if TYPE_CHECKING:
@@ -69,19 +68,21 @@ def aggregate(builder: "TwinBuilder", node: Node, container: Node, operator: str
     if error.one_offset and operator == "*":
         raise CannotRedo(node)
     if not error.one_offset:
-        if builder.context.effects.is_volatile(container) or not builder.site.keeps(container):
+        if builder.context.effects.is_volatile(container):
             raise OutOfReach(container.label)
         by_numpy = node.op == "call" and (builder.context.callee(node) or "numpy").startswith("numpy")
         if by_numpy:
             raise CannotRedo(node)
-        error = replace(error, text=f"{error.as_factor} {operator} len({container.text}) ** 0.5", value=None)
+        error = replace(
+            error, text=f"{error.as_factor} {operator} len({builder.quoter.text(container)}) ** 0.5", value=None
+        )
     builder.leaves.append(Leaf(container, origins, whole=True, one_offset=error.one_offset))
     return builder.reading(builder.quoter.quote(node), error, name_for(container))
 
 
 def is_sized(context: Context, container: Node) -> bool:
     """Whether `len` is sure to work on it."""
-    if is_iterator(context, container) or "\n" in container.text:
+    if is_iterator(context, container):
         return False
     value = unalias(container)
     if value.op != "name" or all(bind.op == "bind" and bind.args[0].op != "each" for bind in value.definitions):

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
+from uncertlint.catalogue.vocabulary import words
 from uncertlint.flow import Node
 from uncertlint.rewrite.code.draft import Draft
 from uncertlint.rewrite.code.terms import Term, one_line, plain, precedence_of
 from uncertlint.rewrite.context import Context
-from uncertlint.rewrite.program.site import Site, unalias
+from uncertlint.rewrite.program.kinds import is_iterator
+from uncertlint.rewrite.program.site import Site
 from uncertlint.rewrite.refusal import OutOfReach, Refusal
-from uncertlint.rewrite.vocabulary import listed, words
 
 UNSPELLED = ("each", "part", "enter", "opaque", "parameter", "bind")
 
@@ -31,9 +32,10 @@ class Quoter:
             self.quoted[node] = self.spell(node)
         return self.quoted[node]
 
+    def text(self, node: Node) -> str:
+        return "".join(part for part in self.quote(node).parts if isinstance(part, str))
+
     def spell(self, node: Node, *, by_its_text: bool = False) -> Term:
-        if node.scope in self.site.borrowed and node.op == "name" and (value := unalias(node)) is not node:
-            return self.quote(value)
         holder = None if by_its_text else self.held_by.get(node)
         if holder is not None and (holder.op != "name" or self.replaces(holder) or self.site.keeps(holder)):
             return plain(holder.label)
@@ -99,18 +101,10 @@ class Quoter:
         return node.op != "name" and any(part.op == "name" and is_iterator(self.context, part) for part in node.walk())
 
 
-def is_iterator(context: Context, node: Node) -> bool:
-    value = unalias(node)
-    if value.op == "call":
-        generators = (callee for callee in context.project.callees(value) if callee.op == "function")
-        return listed(value.name, "iterators") or any(function.body.nodes("yield") for function in generators)
-    return (value.op, value.name) == ("comprehension", "generator")
-
-
 def name_for(node: Node) -> str:
     """A variable's name for a value: `speed` for `gps.get_speed()`."""
     if node.op == "item" and isinstance(node.args[1].literal, str):
-        return "_".join(words(node.args[1].literal)).lstrip("0123456789_") or "value"
+        return "_".join(words(node.args[1].literal)) or "value"
     if node.op in ("item", "walrus", "await"):
         return name_for(node.args[0])
     if node.op == "call":

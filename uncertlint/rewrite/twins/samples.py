@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from uncertlint.catalogue.vocabulary import words
 from uncertlint.flow import Node
 from uncertlint.rewrite.code.terms import Term, call, infix, one_line
 from uncertlint.rewrite.context import Context
@@ -10,7 +11,7 @@ from uncertlint.rewrite.program.selection import ANY
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rewrite.twins.library import asks_for
-from uncertlint.rewrite.vocabulary import listed, words
+from uncertlint.rewrite.vocabulary import listed
 
 if TYPE_CHECKING:
     from uncertlint.rewrite.twins.twin import TwinBuilder

@@ -5,10 +5,10 @@ from uncertlint.rewrite.code.draft import AFTER, COPY
 from uncertlint.rewrite.code.terms import Renderer, Term, is_plain, plain
 from uncertlint.rewrite.program.constants import element_of
 from uncertlint.rewrite.program.effects import Effects
+from uncertlint.rewrite.program.kinds import is_iterator
 from uncertlint.rewrite.program.site import Site
 from uncertlint.rewrite.refusal import Filtered, OutOfReach, Refusal
 from uncertlint.rewrite.twins.aggregates import Way
-from uncertlint.rewrite.twins.quoting import is_iterator
 from uncertlint.rewrite.twins.twin import TwinBuilder
 
 MOST_STATEMENTS = 12
@@ -19,7 +19,7 @@ class ShadowBuilder(TwinBuilder):
 
     def __init__(self, outer: TwinBuilder, site: Site) -> None:
         super().__init__(outer.context, outer.draft, site)
-        self.leaves, self.errors, self.accuracies = outer.leaves, outer.errors, outer.accuracies
+        self.share_with(outer)
         self.shadowed: dict[Node, Term | None] = outer.shadowed if isinstance(outer, ShadowBuilder) else {}
         """Each binding's twin; None while it is being built."""
         self.copied: set[str] = set()

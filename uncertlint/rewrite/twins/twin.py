@@ -5,7 +5,7 @@ from functools import partial
 from uncertlint.flow import Node
 from uncertlint.project.imports import RUNTIME
 from uncertlint.rewrite.code.draft import Draft
-from uncertlint.rewrite.code.terms import ATOM, Operand, Term, call, compose, one_line
+from uncertlint.rewrite.code.terms import ATOM, Operand, Term, call, compose, spelling
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.noise.dependence import Leaf
 from uncertlint.rewrite.noise.error import Error
@@ -14,15 +14,17 @@ from uncertlint.rewrite.noise.models import READING, flagged_sigma
 from uncertlint.rewrite.program.constants import element_of
 from uncertlint.rewrite.program.selection import Path, column_of
 from uncertlint.rewrite.program.site import Site, latest_store, sole_definition, unalias
-from uncertlint.rewrite.program.trail import Origin
+from uncertlint.rewrite.program.trail import Calls, Origin
 from uncertlint.rewrite.refusal import CannotRedo, OutOfReach, Refusal
 from uncertlint.rewrite.twins import library, operations
 from uncertlint.rewrite.twins.aggregates import Way, mean
+from uncertlint.rewrite.twins.calls import called
 from uncertlint.rewrite.twins.distance import ends_of, reaches_coordinates
+from uncertlint.rewrite.twins.expressions import lifted_expression
 from uncertlint.rewrite.twins.fixes import distance_twin
+from uncertlint.rewrite.twins.lengths import length_twin
 from uncertlint.rewrite.twins.quoting import Quoter, name_for
 from uncertlint.rewrite.twins.samples import rate_twin, samples_of
-from uncertlint.rewrite.twins.wholesale import borrowed_body, lifted_expression
 from uncertlint.rewrite.vocabulary import listed
 
 DEEPEST = 60
@@ -42,6 +44,12 @@ class TwinBuilder:
         """Redo each step on the readings, even where scaling one error would do."""
         self.has_choice = False
         self.depth = 0
+        self.calls: Calls = ()
+        """The calls of helpers that are being written out."""
+
+    def share_with(self, other: "TwinBuilder") -> None:
+        """Work on the same decision as another builder."""
+        self.leaves, self.errors, self.accuracies = other.leaves, other.errors, other.accuracies
 
     @property
     def uncertain(self) -> str:
@@ -93,7 +101,7 @@ class TwinBuilder:
             or node.statement.kind == "augment"
         ):
             return node if node.op != "name" else (node.name, (node.definitions,))
-        return one_line(node), tuple(part.definitions for part in node.walk() if part.op == "name")
+        return spelling(node)
 
     def build(self, node: Node) -> Term:
         if (
@@ -106,7 +114,6 @@ class TwinBuilder:
             return term
         origins = self.context.provenance.origins(node)
         untouched = not any(origin.trail.altered or origin.kind == "computed" for origin in origins)
-        last_resorts = partial(borrowed_body, self), partial(lifted_expression, self)
         rounded = any(origin.trail.step for origin in origins)
         # Samples, or a whole covariance, say more than the one sigma that the catalogue makes of them.
         knows_more = any(
@@ -118,8 +125,11 @@ class TwinBuilder:
         is_selection = node.op == "call" or (node.op == "item" and untouched)
         can_wrap_as_it_is = not (rounded or self.spell_out) if is_selection else untouched
         if can_wrap_as_it_is and not knows_more:
-            return self.first_that_works(node, self.wrap, self.recompute, *last_resorts)
-        return self.first_that_works(node, self.recompute, self.wrap, *last_resorts)
+            return self.first_that_works(node, self.wrap, self.recompute, *self.last_resorts())
+        return self.first_that_works(node, self.recompute, self.wrap, *self.last_resorts())
+
+    def last_resorts(self) -> list[Way]:
+        return [partial(length_twin, self), partial(lifted_expression, self)]
 
     def is_given(self, node: Node) -> bool:
         """Whether the user has said how noisy this very value is."""
@@ -141,7 +151,9 @@ class TwinBuilder:
                 refusals.append(refusal)
                 self.draft.rewind(mark)
                 del self.leaves[leaves:]
-                self.built, self.quoter.quoted = built, quoted
+                self.built.clear()
+                self.built |= built
+                self.quoter.quoted = quoted
                 self.errors.carried, self.accuracies.carried = carried
         raise max(refusals, key=lambda refusal: refusal.insight)
 
@@ -149,7 +161,9 @@ class TwinBuilder:
         """`Uncertain(node, sigma=...)`, for a value that is one reading, perhaps shifted and scaled."""
         origins = self.readings_in(node)
         error = self.errors.at(node, (), self.site)
-        self.leaves.append(Leaf(node, self.errors.summed(origins), one_offset=error.one_offset))
+        self.leaves.append(
+            Leaf(node, self.errors.summed(origins), one_offset=error.one_offset, spelled=bool(self.calls))
+        )
         value = self.quoter.quote(node)
         term = self.reading(call(through, [value]) if through else value, error, name_for(node))
         sources = [origin.reading.source for origin in origins if origin.reading and origin.reading.source]
@@ -174,7 +188,7 @@ class TwinBuilder:
                 raise Refusal(
                     "unsupported", f"`{origin.node.label}` is a tensor, and the runtime works on NumPy's arrays."
                 )
-        return origins
+        return self.context.provenance.origins(node, path, self.calls)
 
     def reading(self, value: Term, error: Error, name: str) -> Term:
         parts: list[str | Operand] = []
@@ -254,7 +268,7 @@ class TwinBuilder:
         if reading is not None and reading.origin == "dropped error bar" and len(node.args) == 1:
             return self.own_value(node.receiver or node.args[0], is_random=node.name == "sample")
         if (samples := samples_of(context, node)) is not None:
-            return mean(self, node, samples, partial(operations.called, self))
+            return mean(self, node, samples, partial(called, self))
         first = library.first_of(context, node)
         asked = first and context.project.reading(first)
         for each in (source, asked.source if asked else None):

@@ -1,11 +1,12 @@
-"""Twins for a pure expression, or a method's body, that can't be redone one step at a time where it stands."""
+"""Twins for a pure expression that can't be redone one step at a time, and is lifted as a whole."""
 
 from typing import TYPE_CHECKING
 
 from uncertlint.flow import Node
 from uncertlint.rewrite.code.terms import LOWEST, Operand, Term, call, compose
 from uncertlint.rewrite.refusal import CannotRedo
-from uncertlint.rewrite.twins.operations import argument, check_liftable
+from uncertlint.rewrite.twins.calls import argument
+from uncertlint.rewrite.twins.lifting import check_liftable
 
 if TYPE_CHECKING:
     from uncertlint.rewrite.twins.twin import TwinBuilder
@@ -43,30 +44,3 @@ def lifted_expression(builder: "TwinBuilder", node: Node) -> Term:
     function = compose(f"lambda {', '.join(inputs)}: ", Operand(body), precedence=LOWEST)
     lifted = compose(builder.draft.runtime("lift"), "(", Operand(function, LOWEST), ")")
     return call(lifted, [argument(builder, each) for each in inputs.values()])
-
-
-def borrowed_body(builder: "TwinBuilder", node: Node) -> Term:
-    """`self.mean()` or `self.percent`, redone from the attributes that the method reads."""
-    context = builder.context
-    reference = node.args[0] if node.op == "call" and len(node.args) == 1 else node
-    functions = context.project.callees(node)
-    if reference.op != "attribute" or reference.args[0].name != "self" or len(functions) != 1:
-        raise CannotRedo(node)
-    [function] = functions
-    returns = function.body.nodes("return")
-    is_here = builder.site.statement.holds(node) or node.scope in builder.site.borrowed
-    if (
-        not is_here
-        or function.module is not context.module
-        or len(returns) != 1
-        or not context.effects.is_pure(function)
-    ):
-        raise CannotRedo(node)
-    if [each.name for each in function.body.parameters] != ["self"] or function.statement.body[-1] is not returns[
-        0
-    ].statement:
-        raise CannotRedo(node)
-    builder.site.borrowed.add(function.body)
-    term = builder.twin(returns[0].args[0])
-    term.name = f"{node.name.strip('_')}_estimate"
-    return term

@@ -1,0 +1,161 @@
+"""Values whose error follows from their readings' errors alone, wherever they were computed: sums and lengths.
+
+A sum of independent normal errors is one normal error. The length of a vector whose axes are equally noisy depends only
+on the measured length, since such noise looks the same from every direction.
+"""
+
+from dataclasses import dataclass, replace
+
+from uncertlint.flow import Node, Statement
+from uncertlint.rewrite.program.constants import constant
+from uncertlint.rewrite.program.provenance import Provenance
+from uncertlint.rewrite.program.site import unalias
+from uncertlint.rewrite.program.trail import Origin, Trail
+from uncertlint.rewrite.vocabulary import listed
+
+MOST_SUMMANDS = 12
+
+
+@dataclass(frozen=True)
+class Summand:
+    node: Node
+    origins: list[Origin]
+    """The readings that it may be, each with its multiple in the sum."""
+    count: int = 1
+    """How many separate readings of this kind are added."""
+
+
+class Combinations:
+    def __init__(self, provenance: Provenance) -> None:
+        self.provenance, self.project = provenance, provenance.project
+
+    def summands(self, origin: Origin) -> list[Summand]:
+        """The readings that were added up in a computed value. Empty if it is anything else."""
+        trail = opened(origin)
+        return [] if trail is None else self.added_at(trail, MOST_SUMMANDS)
+
+    def axes(self, origin: Origin) -> list[list[Summand]]:
+        """The components of the vector that a computed value is the length of. Empty if it is anything else."""
+        trail = opened(origin)
+        if trail is None or origin.trail.shifted:
+            return []
+        axes = [self.sum_of(axis, trail) for axis in self.components(origin.node)]
+        return axes if all(axes) else []
+
+    def sum_of(self, operands: tuple[Node, ...], trail: Trail, room: int = MOST_SUMMANDS) -> list[Summand]:
+        noisy = [each for each in operands if self.project.readings(each)]
+        terms = [self.operand(replace(trail, node=each, seen_at=each), room - len(noisy) + 1) for each in noisy]
+        return [each for term in terms for each in term] if all(terms) else []
+
+    def operand(self, trail: Trail, room: int) -> list[Summand]:
+        origins = [each for each in self.provenance.search(trail) if each.kind != "none"] if room > 0 else []
+        readings = [each for each in origins if each.reading is not None]
+        # The clock that is read before waiting for an echo only stands in for the echo's.
+        is_echo = all(each.reading and each.reading.origin == "echo" for each in readings)
+        if readings and all(each.kind == "reading" or (is_echo and each.kind == "exact") for each in origins):
+            return [Summand(trail.node, readings)]
+        if len(origins) != 1 or opened(origins[0]) is None or origins[0].trail.step:
+            return []
+        return self.added_at(origins[0].trail, room - 1)
+
+    def added_at(self, trail: Trail, room: int) -> list[Summand]:
+        node = trail.node
+        if node.op == "binary" and node.name in "+-":
+            return self.total(trail, room) or self.sum_of(node.args, trail, room)
+        if node.op == "call" and len(node.args) == 2 and listed(self.project.dotted(node.args[0]), "sums"):
+            return self.elements(trail, node.args[1], room)
+        return []
+
+    def total(self, trail: Trail, room: int) -> list[Summand]:
+        """`total += read()`, seen after a loop with a fixed number of turns."""
+        step, loop = trail.node, trail.node.statement.parent
+        before = step.args[0].definitions if step.args[0].op == "name" else ()
+        if len(before) != 2 or before[1] is not step.parent or loop is None or loop.head is None:
+            return []
+        starts_just_before = before[0].statement.siblings is loop.siblings and not self.project.readings(before[0])
+        is_read_meanwhile = any(loop.holds(use) and use is not step.args[0] for use in before[1].uses)
+        if not starts_just_before or is_read_meanwhile or not self.runs_to_its_end(loop, step.statement):
+            return []
+        return self.repeated(self.sum_of(step.args[1:], trail, room - 1), loop.head, loop)
+
+    def is_a_start(self, origin: Origin, origins: list[Origin]) -> bool:
+        """Whether an exact value is only what one of these totals starts from."""
+        steps = (each.trail for each in origins if each.kind == "computed" and each.node.op == "binary")
+        return any(
+            origin.node.parent is step.node.args[0].definitions[0]
+            for step in steps
+            if origin.kind == "exact" and self.total(step, MOST_SUMMANDS)
+        )
+
+    def elements(self, trail: Trail, container: Node, room: int) -> list[Summand]:
+        """`sum(read() for _ in range(8))`."""
+        made = unalias(container)
+        if made.op != "comprehension" or made.name not in ("list", "generator") or len(made.args) != 2:
+            return []
+        if container is not made and self.provenance.effects.changes(container.definitions[0]):
+            return []
+        return self.repeated(self.sum_of(made.args[:1], trail, room - 1), made.args[1].args[0], made.statement)
+
+    def repeated(self, terms: list[Summand], turns: Node, within: Statement) -> list[Summand]:
+        """These terms once for each turn of a `range`, if each turn takes new readings."""
+        is_range = (
+            turns.op == "call" and len(turns.args) == 2 and self.project.dotted(turns.args[0]) == "builtins.range"
+        )
+        count = constant(self.project, turns.args[1]) if is_range else None
+        if not count or count < 1 or not all(self.is_taken_in(within, each) for term in terms for each in term.origins):
+            return []
+        return [replace(term, count=term.count * int(count)) for term in terms]
+
+    def is_taken_in(self, statement: Statement, origin: Origin) -> bool:
+        """Whether each run of a statement measures anew, rather than reading a stored value."""
+        node, calls = origin.node, [call for call, _ in origin.trail.calls]
+        is_measured = node.declaration is not None or self.provenance.effects.acts(node)
+        return is_measured and not origin.trail.age and any(map(statement.holds, (node, *calls)))
+
+    @staticmethod
+    def runs_to_its_end(loop: Statement, step: Statement) -> bool:
+        jumps = any(each.kind in ("break", "continue") for each in loop.walk())
+        is_caught = any(each.kind == "try" for each in loop.enclosing)
+        return loop.kind == "for" and step.row.arm == "body" and not jumps and not is_caught
+
+    def components(self, node: Node) -> list[tuple[Node, ...]]:
+        """Each axis of a length, as the values whose sum or difference it is."""
+        dotted = self.project.dotted(node.args[0]) if node.op == "call" else None
+        given = node.args[1:]
+        if any(each.op in ("keyword", "star") for each in given):
+            return []
+        if listed(dotted, "lengths"):
+            return [(each,) for each in given]
+        if listed(dotted, "vector_lengths") and all(each.op in ("tuple", "list") for each in map(literal, given)):
+            return list(zip(*(literal(each).args for each in given), strict=False))
+        if listed(dotted, "roots") and len(given) == 1:
+            return self.squares(given[0])
+        is_root = (node.op, node.name) == ("binary", "**") and constant(self.project, node.args[1]) == 0.5
+        return self.squares(node.args[0]) if is_root else []
+
+    def squares(self, node: Node) -> list[tuple[Node, ...]]:
+        value = unalias(node)
+        if (value.op, value.name) == ("binary", "+"):
+            left, right = map(self.squares, value.args)
+            return left + right if left and right else []
+        if value.op == "binary" and value.name == "*" and not self.provenance.effects.is_volatile(value):
+            return [value.args[:1]] if value.args[0].text == value.args[1].text else []
+        is_power = (value.op, value.name) in (("binary", "**"), ("call", "pow"), ("call", "power"))
+        if is_power and len(value.args) > 1 and value.args[-1].number == 2:
+            return [value.args[-2:-1]]
+        return [value.args[1:]] if (value.op, value.name, len(value.args)) == ("call", "square", 2) else []
+
+
+def opened(origin: Origin) -> Trail | None:
+    """A search from a computed value's own operands, with nothing yet done to them."""
+    trail = origin.trail
+    if origin.kind != "computed" or trail.path or trail.is_lost:
+        return None
+    return replace(trail, factor=1, step=0)
+
+
+def literal(node: Node) -> Node:
+    """A tuple through the variables that hold it; a list only where it stands, since it may be changed."""
+    value = unalias(node)
+    is_plain = all(each.op != "star" for each in value.args)
+    return value if value.op == "tuple" and is_plain else node

@@ -1,0 +1,84 @@
+"""What kind of thing a value is, as far as the program shows: a list, an array, a record, a text or an iterator."""
+
+from uncertlint.flow import Node
+from uncertlint.rewrite.context import Context
+from uncertlint.rewrite.program.effects import STABLE_KINDS
+from uncertlint.rewrite.program.selection import ANY
+from uncertlint.rewrite.program.site import unalias
+from uncertlint.rewrite.program.trail import Origin
+from uncertlint.rewrite.vocabulary import listed
+
+
+def is_list(node: Node) -> bool:
+    """Whether `+` and `*` would join and repeat it."""
+    value = unalias(node)
+    return (
+        value.op in ("list", "tuple", "comprehension", "text")
+        or isinstance(value.literal, str)
+        or (value.op == "call" and value.name in ("list", "sorted"))
+    )
+
+
+def is_array(context: Context, node: Node) -> bool:
+    """Whether a container is known to hold numbers and nothing else."""
+    value = unalias(node)
+    if value.op in ("binary", "unary") or is_from_numpy(context, value):
+        return True
+    elements = context.provenance.origins(node, (ANY,))
+    if elements and all(is_listed_number(context, each) for each in elements):
+        return True
+    origins = context.provenance.origins(node)
+    if any(origin.node.op == "bind" and is_from_numpy(context, origin.node.args[-1]) for origin in origins):
+        return True
+    sources = [origin.reading and not origin.trail.record and origin.reading.source for origin in origins]
+    return all(source and source.kind in ("fit", "prediction", "image") for source in sources)
+
+
+def is_from_numpy(context: Context, node: Node) -> bool:
+    return (context.callee(unalias(node)) or "").startswith("numpy.")
+
+
+def is_listed_number(context: Context, element: Origin) -> bool:
+    """An element of a list that is declared as a whole, or a reading that was appended to one."""
+    node, trail = element.node, element.trail
+    if element.kind != "reading" or trail.record or node.op != "bind":
+        return False
+    value = node.args[-1]
+    is_declared_whole = trail.path == (ANY,) and unalias(value).op == "list"
+    is_appended = not trail.path and trail.gathered_by is not None and trail.gathered_by.op == "call"
+    return (is_declared_whole or is_appended) and not context.provenance.may_be_missing(value)
+
+
+def is_record(context: Context, node: Node) -> bool:
+    """Whether a value holds readings in fields, so that it can't be wrapped as one number or array."""
+    return any(origin.trail.unselected for origin in context.provenance.origins(node))
+
+
+def may_be_text(context: Context, node: Node) -> bool:
+    """A reading may still be a string until `int` or `float` reads it."""
+
+    def raw(value: Node) -> list[Node]:
+        return [each.node for each in context.provenance.origins(value) if not is_converted(each)]
+
+    stored = [each.args[-1] if each.op in ("bind", "set_attribute") else each for each in raw(node)]
+    return any(each.number is None and each.op not in ("binary", "unary") for value in stored for each in raw(value))
+
+
+def is_converted(origin: Origin) -> bool:
+    source = origin.reading and origin.reading.source
+    is_computed = bool(source and source.kind in STABLE_KINDS)
+    return origin.kind == "none" or origin.trail.altered or origin.trail.as_number or is_computed
+
+
+def is_iterator(context: Context, node: Node) -> bool:
+    value = unalias(node)
+    if value.op == "call":
+        generators = (callee for callee in context.project.callees(value) if callee.op == "function")
+        return listed(value.name, "iterators") or any(function.body.nodes("yield") for function in generators)
+    return (value.op, value.name) == ("comprehension", "generator")
+
+
+def is_fixed(context: Context, value: Node) -> bool:
+    """Whether a variable or attribute is set only once."""
+    stores = value.definitions if value.op == "name" else context.project.stores(value)
+    return len(stores) <= 1 and not any(store.statement.loops for store in stores)

@@ -1,0 +1,95 @@
+"""Redoes a call on uncertain twins: directly where the runtime knows the function, and otherwise through `lift`."""
+
+from typing import TYPE_CHECKING
+
+from uncertlint.flow import Node
+from uncertlint.rewrite.code.terms import ATOM, Fold, Operand, Term, call, compose, prefixed
+from uncertlint.rewrite.program.kinds import is_array, is_record, may_be_text
+from uncertlint.rewrite.program.selection import column_of
+from uncertlint.rewrite.program.site import unalias
+from uncertlint.rewrite.refusal import CannotRedo
+from uncertlint.rewrite.twins.aggregates import aggregate, whole
+from uncertlint.rewrite.twins.lifting import check_liftable, lifted
+from uncertlint.rewrite.twins.samples import has_columns
+from uncertlint.rewrite.vocabulary import listed
+
+if TYPE_CHECKING:
+    from uncertlint.rewrite.twins.twin import TwinBuilder
+
+
+def called(builder: "TwinBuilder", node: Node) -> Term:
+    context = builder.context
+    dotted, receiver, given = context.callee(node), node.receiver, node.args[1:]
+    if receiver is not None and dotted is None and not context.project.callees(node) and context.is_noisy(receiver):
+        return method(builder, node, receiver)
+    match dotted, given:
+        case "builtins.sum", [container]:
+            return aggregate(builder, node, container, "*")
+        case "builtins.min" | "builtins.max", [container] if not is_written_out(container):
+            return call(lifted(builder, node), [whole(builder, container)])
+        case "builtins.float", [number] if may_be_text(context, number):
+            raise CannotRedo(node)
+        case "builtins.int", [number] if may_be_text(context, number):
+            return call(lifted(builder, node), [builder.wrap(number, through="float")])
+    takes_arrays = not any(is_written_out(each) for each in given if context.is_noisy(each))
+    is_direct = dotted in ("builtins.abs", "builtins.round") or (
+        takes_arrays and listed(dotted, "linear_functions", "other_functions")
+    )
+    term = directly(builder, node) if is_direct else through_lift(builder, node)
+    spreads = [each.spread for each in term.operands if each.noisy]
+    if listed(dotted, "lengths") and len(spreads) == len(given) and all(spreads):
+        term.fold = Fold(len(spreads), min(filter(None, spreads)))
+    return term
+
+
+def is_written_out(container: Node) -> bool:
+    return unalias(container).op == "tuple" or container.op == "list"
+
+
+def directly(builder: "TwinBuilder", node: Node) -> Term:
+    first, *rest = node.args[1:]
+    reduces = listed(node.name, "reducing")
+    arguments = [(whole if reduces else argument)(builder, first), *(argument(builder, each) for each in rest)]
+    is_linear = listed(builder.context.callee(node), "linear_functions")
+    term = call(builder.quoter.quote(node.args[0]), arguments, symmetric=is_linear)
+    term.scalar = not rest and (reduces or arguments[0].scalar)
+    return term
+
+
+def through_lift(builder: "TwinBuilder", node: Node) -> Term:
+    check_liftable(builder, node)
+    term = call(lifted(builder, node), [argument(builder, each) for each in node.args[1:]])
+    term.scalar = (builder.context.callee(node) or "").startswith(("math.", "builtins."))
+    if term.marginal and not term.scalar:
+        raise CannotRedo(node)
+    return term
+
+
+def method(builder: "TwinBuilder", node: Node, receiver: Node) -> Term:
+    context, given = builder.context, node.args[1:]
+    if node.name == "abs" and not given:
+        return call("abs", [builder.twin(receiver)])
+    is_linear = listed(node.name, "linear_methods") or (
+        listed(node.name, "column_methods") and column_of(unalias(receiver)) is not None
+    )
+    is_known = is_linear or listed(node.name, "other_methods")
+    if not is_known or any(map(context.is_noisy, given)) or has_columns(context, node, receiver):
+        raise CannotRedo(node)
+    bound = compose(Operand(whole(builder, receiver), ATOM), f".{node.name}", symmetric=True)
+    return call(bound, [argument(builder, each) for each in given], symmetric=is_linear)
+
+
+def argument(builder: "TwinBuilder", node: Node) -> Term:
+    context = builder.context
+    if node.op in ("keyword", "star"):
+        if node.op == "star" and context.is_noisy(node) and not is_array(context, node.args[0]):
+            raise CannotRedo(node)
+        return prefixed(f"{node.name}=" if node.op == "keyword" else node.name, argument(builder, node.args[0]))
+    value = unalias(node)
+    if context.is_noisy(node) and is_written_out(node):
+        elements = call("", [argument(builder, each) for each in value.args])
+        opening, closing = "[]" if value.op == "list" else ("(", ",)" if len(value.args) == 1 else ")")
+        return compose(opening, *elements.parts[2:-1], closing)
+    if context.is_noisy(node) and value.op in ("dict", "call", "name") and is_record(context, node):
+        raise CannotRedo(node)
+    return builder.twin(node)

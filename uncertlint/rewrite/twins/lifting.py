@@ -1,0 +1,64 @@
+"""Whether a function may be run again on each draw, through the runtime's `lift`."""
+
+from typing import TYPE_CHECKING
+
+from uncertlint.flow import Node
+from uncertlint.rewrite.code.terms import Term, call
+from uncertlint.rewrite.context import Context
+from uncertlint.rewrite.program.effects import body_values, root_of
+from uncertlint.rewrite.program.idioms import is_clamp
+from uncertlint.rewrite.program.kinds import is_fixed
+from uncertlint.rewrite.program.mutation import changed_by
+from uncertlint.rewrite.refusal import CannotRedo, OutOfReach, Refusal
+from uncertlint.rewrite.vocabulary import listed
+
+if TYPE_CHECKING:
+    from uncertlint.rewrite.twins.twin import TwinBuilder
+
+
+def lifted(builder: "TwinBuilder", node: Node) -> Term:
+    return call(builder.draft.runtime("lift"), [builder.quoter.quote(node.args[0])])
+
+
+def check_liftable(builder: "TwinBuilder", node: Node) -> None:
+    context = builder.context
+    dotted, callees = context.callee(node), context.project.callees(node)
+    if not callees:
+        if not listed(dotted, "liftable") or listed(dotted, "impure") or changed_by(node):
+            raise CannotRedo(node)
+        return
+    if not context.effects.is_pure_call(node):
+        raise Refusal("side effects", f"`{node.name}` isn't pure, so it can't be run again on each draw.")
+    for function in {each for callee in callees for each in context.effects.reachable(callee)}:
+        for value in body_values(function):
+            is_outer = value.op == "name" and any(not function.body.holds(bind) for bind in value.definitions)
+            is_state = value.op == "attribute" and root_of(value).name == "self"
+            is_reading = value.declaration or (value.op == "attribute" and context.project.reading(value))
+            hides_noise = (is_outer or is_state or is_reading) and context.is_noisy(value)
+            if hides_noise or decides(context, value) or may_raise(context, value):
+                raise Refusal("untraceable", f"`{node.name}` does more than compute from its arguments.")
+            if (is_outer or is_state) and not builder.quoter.replaces(node):
+                check_unchanged(builder, value, since=node)
+
+
+def decides(context: Context, value: Node) -> bool:
+    """A test that is itself rewritten would run on each draw."""
+    is_rewritten = value.module is not context.module or value in context.reported
+    return context.orders_a_reading(value) and not is_clamp(context, value) and is_rewritten
+
+
+def may_raise(context: Context, value: Node) -> bool:
+    """Whether it is in a `raise` or an `assert` that some draws would reach, and others not."""
+    statement = value.statement
+    tests = (each.head for each in (statement, *statement.enclosing) if each.kind != "raise" and each.head)
+    return statement.kind in ("raise", "assert") and any(
+        context.is_noisy(part) for test in tests for part in test.walk()
+    )
+
+
+def check_unchanged(builder: "TwinBuilder", state: Node, since: Node) -> None:
+    """A lifted helper runs when the decision is taken, which a twin kept in a variable can't foresee."""
+    names, attributes = ({state.name}, set[str]()) if state.op == "name" else ({"self"}, {state.name})
+    is_kept = builder.site.statement is not builder.draft.anchor.statement and not is_fixed(builder.context, state)
+    if is_kept or not builder.site.keeps_names(names, attributes, since.id, looks_inside=False):
+        raise OutOfReach(state.label)
