@@ -1,8 +1,8 @@
 """Errors that the program already holds, checked against the libraries that give them."""
 
-import sys
-from types import ModuleType, SimpleNamespace
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 from tests.rewrite.programs import fix, run
@@ -84,48 +84,26 @@ def test_two_parameters_without_their_covariance_are_withheld():
     assert fix(DATA + "print(line.slope / 2 + line.intercept > 1)\n").obstacles == ["untraceable"]
 
 
-@pytest.fixture
-def install(monkeypatch):
-    """Stands in for a library that needs hardware or a compiler."""
-
-    def install(name, **members):
-        module = ModuleType(name)
-        vars(module).update(members)
-        monkeypatch.setitem(sys.modules, name, module)
-
-    return install
-
-
-@pytest.mark.parametrize(("variance", "passes"), [(0.01, "True"), (1.0, "False"), (0.0, "True"), (-1.0, "True")])
-def test_a_ros_covariance_of_zero_leaves_the_plain_decision(install, variance, passes):
-    position = SimpleNamespace(position=SimpleNamespace(x=4.3))
-    message = SimpleNamespace(pose=SimpleNamespace(pose=position, covariance=[variance] + [0] * 35))
-    install("rospy", Subscriber=lambda topic, kind, callback: callback(message))
-    install("nav_msgs.msg", Odometry=object)
-    result = fix("""
-        import rospy
-        from nav_msgs.msg import Odometry
-        class Robot:
-            def __init__(self):
-                self.x = 0.0
-                rospy.Subscriber("odom", Odometry, self.on_odometry)
-            def on_odometry(self, msg):
-                self.x = msg.pose.pose.position.x
-            def has_arrived(self):
-                return self.x > 4
-        print(Robot().has_arrived())
-        """)
-    assert result.prints() == [passes]
-
-
-def test_prophets_interval_is_its_error(install):
-    import pandas as pd
-
+def test_prophets_documented_interval_is_its_error(install):
     # An 80% interval whose lower end is the threshold holds just 90% above it.
     table = pd.DataFrame({"yhat": [110.0, 110.0], "yhat_lower": [100.5, 99.5], "yhat_upper": [119.5, 120.5]})
     install("prophet", Prophet=lambda: SimpleNamespace(predict=lambda dates: table))
     result = fix("from prophet import Prophet\nforecast = Prophet().predict(None)\nprint(*(forecast['yhat'] > 100))\n")
     assert result.prints() == ["True", "False"]
+
+
+def test_prophet_itself_passes_just_above_the_lower_end_of_its_interval():
+    pytest.importorskip("prophet")
+    result = fix("""
+        import numpy as np, pandas as pd
+        from prophet import Prophet
+        np.random.seed(0)
+        days = pd.DataFrame({"ds": pd.date_range("2020-01-01", periods=200), "y": np.random.normal(100, 5, 200)})
+        forecast = Prophet(uncertainty_samples=5000).fit(days).predict(days.tail(5))
+        def passes(limit): return forecast["yhat"] > limit
+        """)
+    check = "print(all(passes(forecast['yhat_lower'] - 0.5)), any(passes(forecast['yhat_lower'] + 0.5)))"
+    assert run(result.after + check, 0).split() == ["True", "False"]
 
 
 THERMOMETER = "from w1thermsensor import W1ThermSensor, Unit\nsensor = W1ThermSensor()\n"

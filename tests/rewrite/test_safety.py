@@ -119,3 +119,11 @@ def test_complementary_masks_still_share_out_every_row():
 def test_a_test_whose_complement_is_ignored_stays():
     result = fix(LOOP + "if v > 4: print(1)\n    if v <= 4: print(2)  # uncertlint: ignore[UNC001]\n")
     assert result.obstacles == ["unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("check", "obstacles"), [("if len(log) > 3: raise OSError", ["protective"]), ("if not text: raise ValueError", [])]
+)
+def test_a_helper_that_gives_up_protects_and_one_that_checks_its_arguments_does_not(check, obstacles):
+    helper = f"log = []\ndef note(text):\n    {check}\n    log.append(text)\n"
+    assert fix(helper + LOOP + "if v > 4: note('high')\n").obstacles == obstacles

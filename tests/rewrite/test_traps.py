@@ -14,6 +14,20 @@ COLUMN = "t = pd.DataFrame()\nt['d'] = [0.5, 1.05, 1.5]  # uncertlint: sigma=S /
 X = "x = 10.5  # uncertlint: sigma=S\n"
 
 TRAPS = {
+    "a band joined by a call": (
+        "a = np.array([1.4, 5.0])  # uncertlint: sigma=S\nb = np.array([1.4, 5.0])  # uncertlint: sigma=S\n"
+        "print(*np.logical_and(a > 0, b > 0), *np.logical_not(a > 1.5))",
+        "False True False False",
+    ),
+    "the two ends of a list of one": (
+        X + "xs = []\nxs.append(x)\nprint(abs(xs[-1] - xs[0]) < 2)",
+        "True",
+    ),
+    "a tuple of a variable that changed since": (
+        "for n in (3, 0):\n    x = n + 0.0  # uncertlint: sigma=S\n    if n: y = x * x\n    else: y = 5.0\n"
+        "    pair = (y, y)\n    y = x * 9\n    print(max(pair) > 4.9)",
+        "False True",
+    ),
     "changed by a helper": (
         ARRAY + "def blank(b): b[2] = 0\ny = a * 2\nblank(y)\nprint(*(y > 20))",
         "False False False",

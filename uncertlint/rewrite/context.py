@@ -1,5 +1,6 @@
 """What all the fixes of one module share."""
 
+from uncertlint import rules
 from uncertlint.flow import Module, Node
 from uncertlint.project import Project
 from uncertlint.rewrite.code.draft import Namespace
@@ -21,10 +22,18 @@ class Context:
         self.combinations = Combinations(self.provenance)
         self.reported: set[Node] = set()
         """The comparisons that have a finding."""
+        self._reported_in: dict[Module, set[object]] = {}
         self.names = Namespace(project, module)
 
     def is_noisy(self, node: Node) -> bool:
         return bool(self.project.readings(node))
+
+    def is_reported(self, comparison: Node) -> bool:
+        """Whether a comparison has a finding, in whichever module it is."""
+        module = comparison.module
+        if module is not self.module and module not in self._reported_in:
+            self._reported_in[module] = {finding.place for finding in rules.check(self.project, module)}
+        return comparison in self._reported_in.get(module, self.reported)
 
     def orders_a_reading(self, node: Node) -> bool:
         return node.op == "compare" and not ORDERINGS.isdisjoint(node.operators) and any(map(self.is_noisy, node.args))
@@ -52,6 +61,16 @@ class Context:
 
     def keeps_until(self, node: Node, later: Node) -> bool:
         return Site(self.effects, later.scope, later.statement, later.id).keeps(node)
+
+    def own_stores(self, attribute: Node) -> tuple[Node, ...]:
+        """What sets `self.x`, if that is all in this module and one more attribute would go unnoticed."""
+        stores = tuple(self.project.stores(attribute))
+        are_own = all(
+            store.op == "set_attribute" and store.args[0].name == "self" and store.module is self.module
+            for store in stores
+        )
+        is_plain = not self.project.callees(attribute) and not self.names.looks_at_attributes
+        return stores if are_own and is_plain else ()
 
     def callee(self, node: Node) -> str | None:
         """The outside function that a call runs."""

@@ -9,16 +9,16 @@ from uncertlint.rewrite import repairs
 from uncertlint.rewrite.apply import merge
 from uncertlint.rewrite.code.draft import Draft
 from uncertlint.rewrite.context import Context
-from uncertlint.rewrite.decisions.decision import Decision, Evidence, can_be_read, outermost
+from uncertlint.rewrite.decisions.decision import Decision, Evidence, Link, can_be_read, outermost
 from uncertlint.rewrite.decisions.emit import Emitter, Written
 from uncertlint.rewrite.noise.models import NoSigma
 from uncertlint.rewrite.outcome import AmbiguousSigma, Fix, Options, Unverified, Withheld
-from uncertlint.rewrite.program.selection import column_of
-from uncertlint.rewrite.refusal import Refusal, comment_on
+from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rewrite.safety import ladders, shift
+from uncertlint.rewrite.safety.domains import Domains
 from uncertlint.rewrite.safety.evidence import evidence_for
 from uncertlint.rewrite.safety.protection import Guardian
-from uncertlint.rewrite.twins.twin import can_be_named
+from uncertlint.rewrite.unlocks import can_be_named, sigma_for
 from uncertlint.rules.finding import Finding
 
 Outcome = Fix | Withheld
@@ -57,7 +57,7 @@ def check_sigmas(project: Project, findings: Iterable[Finding], options: Options
 class Planner:
     def __init__(self, context: Context, findings: Sequence[Finding]) -> None:
         self.context = context
-        self.guardian = Guardian(context)
+        self.guardian, self.domains = Guardian(context), Domains(context)
         self.outcomes: dict[Finding, Outcome] = {}
         self.findings: dict[Node, Finding] = {}
         for finding in findings:
@@ -84,7 +84,7 @@ class Planner:
             return self.fix_from(draft, repairs.percent_as_share(draft, place))
         if finding.severity == "hint":
             reason = "Only its name suggests that this is an estimate. If it is one, say how noisy."
-            return self.with_declaration(Withheld("only a hint", reason), finding.estimates[0], flag=False)
+            return Withheld("only a hint", reason, sigma_for(self.context, finding.estimates[0], offer_flag=False))
         if not can_be_read(place):
             raise Refusal(
                 "unsupported",
@@ -115,16 +115,18 @@ class Planner:
             with self.context.names.on_trial():
                 return self.plan_group(group, ladder)
         except Refusal as refusal:
-            in_helper = refusal.withheld.obstacle == "side effects" and refusal.holder is not None
-            if refusal.withheld.obstacle not in UNLOCKED_BY_A_SIGMA and not in_helper:
-                return refusal.withheld
-            link = group[0].links[0]
-            operand = link.left if self.is_noisy(link.left) else link.right
-            holders = (part for part in operand.walk() if can_be_named(self.context, part) and self.is_noisy(part))
-            estimate = refusal.holder or next(holders, operand)
-            return self.with_declaration(refusal.withheld, estimate, flag=True)
+            return self.with_way_out(refusal, group[0].links[0])
         except RecursionError:
             return Withheld("unsupported", "This is nested too deeply to rewrite.")
+
+    def with_way_out(self, refusal: Refusal, link: Link) -> Withheld:
+        withheld = refusal.withheld
+        is_in_helper = withheld.obstacle == "side effects" and refusal.holder is not None
+        if withheld.unlock is not None or not (withheld.obstacle in UNLOCKED_BY_A_SIGMA or is_in_helper):
+            return withheld
+        operand = link.left if self.is_noisy(link.left) else link.right
+        holders = (part for part in operand.walk() if can_be_named(self.context, part) and self.is_noisy(part))
+        return replace(withheld, unlock=sigma_for(self.context, refusal.holder or next(holders, operand)))
 
     def plan_group(self, group: list[Decision], ladder: ladders.Ladders) -> Fix:
         draft = Draft(self.context.names, group[0].first)
@@ -133,7 +135,7 @@ class Planner:
         ladder.check(group)
         for decision in group:
             self.check_place(decision)
-        alphas = evidence_for(self.context, self.guardian, group, ladder.complements)
+        alphas = evidence_for(self.context, self.guardian, self.domains, group, ladder.complements)
         plans = [
             each for whole in group for each in (whole.apart(self.is_noisy) if ladder.is_split(whole) else [whole])
         ]
@@ -171,7 +173,6 @@ class Planner:
 
     def check_place(self, decision: Decision) -> None:
         context, first = self.context, decision.first
-
         if (
             not decision.is_truth_tested
             and context.names.imports_any("foreign_arrays")
@@ -187,35 +188,6 @@ class Planner:
             ):
                 raise Refusal("unsupported", "This comparison is part of a value that another test decides on.")
             outer = outer.parent
-
-    def with_declaration(self, withheld: Withheld, estimate: Node, *, flag: bool) -> Withheld:
-        """Saying how noisy a compared value itself is gets round whatever hides its readings."""
-        project = self.context.project
-        stores = estimate.definitions if estimate.op == "name" else project.stores(estimate)
-        noisy = [store for store in stores if self.context.is_noisy(store)] or list(stores)
-        if withheld.unlock is not None or any(store.declaration for store in noisy):
-            return withheld
-        name = estimate.label if noisy and noisy[0].op in ("bind", "parameter", "set_attribute") else None
-        if helpers := [each for each in project.callees(estimate) if each.op == "function"]:
-            name, noisy = (
-                estimate.name,
-                [each for each in helpers[0].body.nodes("return") if self.context.is_noisy(each)],
-            )
-        name = column_of(estimate) or name
-        by_flag = flag and name and not any(reading.source is None for reading in project.readings(estimate))
-        name = name if estimate.op != "attribute" or estimate.args[0].name == "self" else estimate.name
-        if helpers and len(helpers[0].body.nodes("return")) > 1:
-            noisy = []  # a comment on one of its returns wouldn't do
-        place = noisy[0] if noisy else estimate
-        if place.scope.kind == "lambda" or (place.op == "bind" and place not in place.scope.bindings(place.name)):
-            return withheld  # no comment can speak for a lambda's or a comprehension's variable
-        if (
-            (not noisy or len(stores) > 1)
-            and not by_flag
-            and (noisy or any(node.op == "bind" for node in estimate.statement.own_values))
-        ):
-            return withheld  # a comment here would be about what the line binds
-        return replace(withheld, unlock=comment_on(place, "sigma=...", f"--sigma {name}=..." if by_flag else None))
 
     def fix_from(self, draft: Draft, message: str, moved: str | None = None) -> Fix:
         line = replace(self.context.names.import_line(draft.anchor), names=tuple(sorted(draft.imports)))

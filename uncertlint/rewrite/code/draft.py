@@ -105,11 +105,10 @@ class Namespace:
         module, lines = self.module, self.module.lines
         last = None
         for position, statement in enumerate(module.body):
-            head = statement.head
-            is_docstring = (
-                position == 0 and head is not None and statement.kind == "expression" and head.op in ("text", "literal")
-            )
-            if not (statement.kind == "import" or is_docstring) or statement.row.end > before.id:
+            if (
+                not (statement.kind == "import" or (position == 0 and is_docstring(statement)))
+                or statement.row.end > before.id
+            ):
                 break
             last = statement
         if last is not None:
@@ -125,6 +124,15 @@ class Namespace:
             above = lines.start(above - 1)
         start = above if above and not CODING.match(module.text, above) else start
         return ImportLine(start, "", lines.newline(start) * (3 if first.kind in ("def", "class") else 2))
+
+
+def is_docstring(statement: Statement) -> bool:
+    return statement.kind == "expression" and statement.head is not None and statement.head.op in ("text", "literal")
+
+
+def opening_of(block: Statement) -> Statement:
+    """The first statement of its body, after any docstring."""
+    return block.body[is_docstring(block.body[0]) and len(block.body) > 1]
 
 
 def ends_its_line(statement: Statement) -> bool:
@@ -215,16 +223,16 @@ class Draft:
         start = statement.span.start
         self.pieces.append(Piece(start, start, rank + order, code + statement.module.lines.newline(start) + indent))
 
+    def add_first(self, function: Scope, code: str) -> None:
+        assert function.node is not None
+        self.add_before(opening_of(function.node.statement), code, COPY - 1)
+
     def add_after(self, store: Node, code: str, rank: float = AFTER) -> None:
         """A statement that runs as soon as a binding or store has."""
         statement = store.statement
         rank += 1 - 1 / (store.id + 2)
         if statement.kind in ("for", "with", "def") and store.scope.kind != "lambda":
-            body = statement.body
-            documented = (
-                body[0].kind == "expression" and body[0].head is not None and body[0].head.op in ("text", "literal")
-            )
-            self.add_before(body[documented and len(body) > 1], code, rank)
+            self.add_before(opening_of(statement), code, rank)
             return
         is_walrus = store.parent is not None and store.parent.op == "walrus"
         is_private = store.op in ("bind", "parameter") and store.id not in store.scope.row.bindings.get(store.name, ())

@@ -18,13 +18,30 @@ from uncertlint.rewrite.twins.shadows import ShadowBuilder
 from uncertlint.rewrite.twins.twin import TwinBuilder
 from uncertlint.rewrite.vocabulary import listed
 
+
+@dataclass(frozen=True)
+class Way:
+    """One way of building a decision's twins."""
+
+    builder: type[TwinBuilder] = TwinBuilder
+    tolerates_constants: bool = False
+    """Constants that stand in for a reading are wrapped too, if they are far from the threshold."""
+    spells_out: bool = False
+    """Each step is redone, even where one wrap would do."""
+    captures: bool = False
+    """Earlier statements may be given a `:=`."""
+
+
+TOLERANT, DIRECT = Way(tolerates_constants=True), Way()
+# From the smallest change to the largest.
 WAYS = (
-    "tolerant",  # constants that stand in for a reading are wrapped too, if they are far from the threshold
-    "direct",
-    "spelled out",  # each step is redone, even where one wrap would do
-    "inlined",  # helpers are written out
-    "shadows",  # twins are kept in variables and attributes
-    "captures",  # earlier statements are given a `:=`
+    TOLERANT,
+    DIRECT,
+    Way(spells_out=True),
+    Way(InliningBuilder),
+    Way(ShadowBuilder),
+    Way(captures=True),
+    Way(ShadowBuilder, captures=True),
 )
 FARTHEST_REACH = 6
 """In standard deviations: no α that can be typed moves a threshold further."""
@@ -54,8 +71,8 @@ class Emitter:
         """The first way of building the twins that is right."""
         refusals: list[Refusal] = []
         guarded = self.always_needs_guard()
-        for way in WAYS if self.wraps_readings else ("direct",):
-            if way == "direct" and self.wraps_readings and not self.met_stand_ins:
+        for way in WAYS if self.wraps_readings else (DIRECT,):
+            if way is DIRECT and self.wraps_readings and not self.met_stand_ins:
                 continue  # it would end just as the first way did
             try:
                 try:
@@ -98,28 +115,15 @@ class Emitter:
         spans = [node.outer_span for node in (link.left, link.right)] if isinstance(link, Link) else []
         return bool(spans) and not any(span.start < comment.start < span.end for span in spans for comment in comments)
 
-    def attempt(self, way: str, *, guarded: bool) -> Written:
+    def attempt(self, way: Way, *, guarded: bool) -> Written:
         decision, evidence = self.decision, self.evidence[0]
         if guarded and (
             len(self.evidence) > 1 or (decision.first.op == "call" and decision.first in decision.comparisons)
         ):
             raise Refusal("unsupported", "This test needs its original kept beside it, which its form doesn't allow.")
         draft = Draft(self.context.names, decision.first)
-        builder = (InliningBuilder if way == "inlined" else TwinBuilder)(
-            self.context, draft, self.site, blanks=self.blanks
-        )
-        if way == "shadows":
-            builder = ShadowBuilder(builder, self.site)
-        builder.spell_out = way == "spelled out"
-        builder.quoter.may_capture = way == "captures"
-        is_bare = (
-            all(side.op != "call" for link in decision.links for side in (link.left, link.right))
-            and decision.is_truth_tested
-        )
-        builder.errors.is_scalar = way == "captures" and (
-            is_bare or not self.context.names.imports_any("numpy_scalars")
-        )
-        stand_ins = builder.errors.stand_ins = list[float]() if way == "tolerant" else None
+        builder = self.builder_for(way, draft)
+        stand_ins = builder.errors.stand_ins
         events = EventBuilder(builder, decision, evidence.stricter if guarded else None)
         if len(self.evidence) > 1:
             events.known |= dict.fromkeys(decision.links)  # `and` still joins them
@@ -146,6 +150,17 @@ class Emitter:
         if not guarded and self.wraps_readings and draft.has_overlaps:
             raise NeedsGuard
         return Written(draft, events.sides, text)
+
+    def builder_for(self, way: Way, draft: Draft) -> TwinBuilder:
+        builder = way.builder(self.context, draft, self.site, blanks=self.blanks)
+        builder.spell_out, builder.quoter.may_capture = way.spells_out, way.captures
+        builder.errors.stand_ins = [] if way.tolerates_constants else None
+        has_calls = any(side.op == "call" for link in self.decision.links for side in (link.left, link.right))
+        is_one_number = self.decision.is_truth_tested and not has_calls
+        builder.errors.is_scalar = way.captures and (
+            is_one_number or not self.context.names.imports_any("numpy_scalars")
+        )
+        return builder
 
     def each_alternative_is_noisy(self) -> bool:
         """In `a and x > 1 or b and y > 1`, a guard that holds has left one noisy test in the event."""

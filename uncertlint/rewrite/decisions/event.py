@@ -10,7 +10,7 @@ from uncertlint.rewrite.decisions.decision import Condition, Decision, Group, Li
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rewrite.twins import library
-from uncertlint.rewrite.twins.samples import samples_of, shares_folds
+from uncertlint.rewrite.twins.samples import shares_folds
 from uncertlint.rewrite.twins.twin import TwinBuilder
 from uncertlint.rewrite.vocabulary import listed
 
@@ -167,7 +167,7 @@ class EventBuilder:
 
     def means_in(self, node: Node) -> Iterator[tuple[Node, Node]]:
         value = unalias(node)
-        if (samples := samples_of(self.builder.context, value)) is not None:
+        if (samples := self.builder.context.combinations.samples_of(value)) is not None:
             yield value, samples
         elif value.op == "binary" and (
             value.name in "+-" or (value.name == "*" and not all(map(self.builder.context.is_noisy, value.args)))

@@ -114,11 +114,7 @@ def carrier(errors: "Errors", holder: Node, path: Path, site: Site, stores: list
             raise OutOfReach(holder.label)
         name = errors.draft.variable(holder.scope, wanted, (holder.name, path))
     else:
-        own = all(
-            store.op == "set_attribute" and store.args[0].name == "self" and store.module is holder.module
-            for store in stores
-        )
-        if not own or errors.context.names.looks_at_attributes or not site.keeps(holder):
+        if not errors.context.own_stores(holder) or not site.keeps(holder):
             raise ErrorOutOfReach(holder)
         name = "self." + errors.context.names.fresh(None, wanted, (holder.name, path))
     errors.context.names.carriers.add(name)

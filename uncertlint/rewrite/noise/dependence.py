@@ -73,7 +73,7 @@ def are_distinct(one: Leaf, first: Origin, other: Leaf, second: Origin) -> bool:
     near, far = first.trail, second.trail
     is_cached = any("cache" in each.label for _, function in near.calls for each in function.args)
     are_other_calls = near.calls and far.calls and near.calls != far.calls and not is_cached and not is_stored
-    if near.age != far.age or (are_other_calls and not (one.spelled or other.spelled)):
+    if near.age != far.age or are_other_calls:
         return True
     if near.reshaped and far.reshaped and not near.path and not far.path:
         return False

@@ -5,6 +5,7 @@ expression, if nothing in it has changed; a new variable that carries the error 
 """
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 from uncertlint.flow import Node
@@ -18,6 +19,7 @@ from uncertlint.rewrite.noise.models import (
     READING,
     Noise,
     NoSigma,
+    flagged_sigma,
     noise_of,
     same_code,
     substitute,
@@ -141,6 +143,9 @@ class Errors:
             return Error("0", 0)
         if origin.kind == "computed":
             return self.of_sum(origin, site)
+        if origin.reading and flagged_sigma(self.context, origin.reading.source) is None and self.terms_of(origin):
+            with suppress(NoSigma):  # the mean's own sigma is asked for below
+                return self.of_sum(origin, site)
         try:
             noise = self.noise(origin)
         except NoSigma:

@@ -7,8 +7,10 @@ on the measured length, since such noise looks the same from every direction.
 from dataclasses import dataclass, replace
 
 from uncertlint.flow import Node, Statement
-from uncertlint.rewrite.program.constants import constant
+from uncertlint.rewrite.code.terms import spelling
+from uncertlint.rewrite.program.constants import constant, element_of
 from uncertlint.rewrite.program.provenance import Provenance
+from uncertlint.rewrite.program.repetition import Repetition, collected, totalled
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.program.trail import Origin, Trail
 from uncertlint.rewrite.vocabulary import listed
@@ -28,6 +30,26 @@ class Summand:
 class Combinations:
     def __init__(self, provenance: Provenance) -> None:
         self.provenance, self.project = provenance, provenance.project
+
+    def samples_of(self, node: Node) -> Node | None:
+        """What a value is the plain mean of."""
+        if node.op == "call":
+            if listed(self.callee(node), "means") and len(node.args) == 2:
+                return None if node.args[1].op in ("keyword", "star") else node.args[1]
+            is_method = node.name == "mean" and len(node.args) == 1 and not self.project.callees(node)
+            return node.receiver if is_method else None
+        if (node.op, node.name) != ("binary", "/"):
+            return None
+        total, count = map(unalias, node.args)
+        if self.callee(count) == "builtins.float" and len(count.args) == 2:
+            count = count.args[1]
+        is_mean = listed(self.callee(total), "sums") and self.callee(count) == "builtins.len"
+        if is_mean and len(total.args) == len(count.args) == 2:
+            return total.args[1] if spelling(total.args[1]) == spelling(count.args[1]) else None
+        return None
+
+    def callee(self, node: Node) -> str | None:
+        return self.project.dotted(node.args[0]) if node.op == "call" else None
 
     def summands(self, origin: Origin) -> list[Summand]:
         """The readings that were added up in a computed value. Empty if it is anything else."""
@@ -62,49 +84,33 @@ class Combinations:
         node = trail.node
         if node.op == "binary" and node.name in "+-":
             return self.total(trail, room) or self.sum_of(node.args, trail, room)
-        if node.op == "call" and len(node.args) == 2 and listed(self.project.dotted(node.args[0]), "sums"):
+        if listed(self.callee(node), "sums") and len(node.args) == 2:
             return self.elements(trail, node.args[1], room)
-        return []
+        if (samples := self.samples_of(node)) is None or (
+            filled := collected(self.provenance.effects, samples)
+        ) is None:
+            return []
+        return self.elements(replace(trail, factor=trail.factor / filled.turns), samples, room)
 
     def total(self, trail: Trail, room: int) -> list[Summand]:
-        """`total += read()`, seen after a loop with a fixed number of turns."""
-        step, loop = trail.node, trail.node.statement.parent
-        before = step.args[0].definitions if step.args[0].op == "name" else ()
-        if len(before) != 2 or before[1] is not step.parent or loop is None or loop.head is None:
-            return []
-        starts_just_before = before[0].statement.siblings is loop.siblings and not self.project.readings(before[0])
-        is_read_meanwhile = any(loop.holds(use) and use is not step.args[0] for use in before[1].uses)
-        if not starts_just_before or is_read_meanwhile or not self.runs_to_its_end(loop, step.statement):
-            return []
-        return self.repeated(self.sum_of(step.args[1:], trail, room - 1), loop.head, loop)
+        repetition = totalled(self.project, trail.node)
+        return [] if repetition is None else self.repeated(trail, repetition, room)
 
     def is_a_start(self, origin: Origin, origins: list[Origin]) -> bool:
         """Whether an exact value is only what one of these totals starts from."""
-        steps = (each.trail for each in origins if each.kind == "computed" and each.node.op == "binary")
-        return any(
-            origin.node.parent is step.node.args[0].definitions[0]
-            for step in steps
-            if origin.kind == "exact" and self.total(step, MOST_SUMMANDS)
-        )
+        steps = (each.node for each in origins if origin.kind == "exact" and totalled(self.project, each.node))
+        return any(origin.node.parent is step.args[0].definitions[0] for step in steps)
 
     def elements(self, trail: Trail, container: Node, room: int) -> list[Summand]:
-        """`sum(read() for _ in range(8))`."""
-        made = unalias(container)
-        if made.op != "comprehension" or made.name not in ("list", "generator") or len(made.args) != 2:
-            return []
-        if container is not made and self.provenance.effects.changes(container.definitions[0]):
-            return []
-        return self.repeated(self.sum_of(made.args[:1], trail, room - 1), made.args[1].args[0], made.statement)
+        repetition = collected(self.provenance.effects, container)
+        return [] if repetition is None else self.repeated(trail, repetition, room)
 
-    def repeated(self, terms: list[Summand], turns: Node, within: Statement) -> list[Summand]:
-        """These terms once for each turn of a `range`, if each turn takes new readings."""
-        is_range = (
-            turns.op == "call" and len(turns.args) == 2 and self.project.dotted(turns.args[0]) == "builtins.range"
-        )
-        count = constant(self.project, turns.args[1]) if is_range else None
-        if not count or count < 1 or not all(self.is_taken_in(within, each) for term in terms for each in term.origins):
+    def repeated(self, trail: Trail, repetition: Repetition, room: int) -> list[Summand]:
+        """The summands of one turn, once for each turn, if each turn takes new readings."""
+        terms = self.sum_of((repetition.value,), trail, room - 1)
+        if not all(self.is_taken_in(repetition.statement, each) for term in terms for each in term.origins):
             return []
-        return [replace(term, count=term.count * int(count)) for term in terms]
+        return [replace(term, count=term.count * repetition.turns) for term in terms]
 
     def is_taken_in(self, statement: Statement, origin: Origin) -> bool:
         """Whether each run of a statement measures anew, rather than reading a stored value."""
@@ -112,15 +118,9 @@ class Combinations:
         is_measured = node.declaration is not None or self.provenance.effects.acts(node)
         return is_measured and not origin.trail.age and any(map(statement.holds, (node, *calls)))
 
-    @staticmethod
-    def runs_to_its_end(loop: Statement, step: Statement) -> bool:
-        jumps = any(each.kind in ("break", "continue") for each in loop.walk())
-        is_caught = any(each.kind == "try" for each in loop.enclosing)
-        return loop.kind == "for" and step.row.arm == "body" and not jumps and not is_caught
-
     def components(self, node: Node) -> list[tuple[Node, ...]]:
         """Each axis of a length, as the values whose sum or difference it is."""
-        dotted = self.project.dotted(node.args[0]) if node.op == "call" else None
+        dotted = self.callee(node)
         given = node.args[1:]
         if any(each.op in ("keyword", "star") for each in given):
             return []
@@ -149,13 +149,14 @@ class Combinations:
 def opened(origin: Origin) -> Trail | None:
     """A search from a computed value's own operands, with nothing yet done to them."""
     trail = origin.trail
-    if origin.kind != "computed" or trail.path or trail.is_lost:
+    is_mean = origin.reading is not None and origin.reading.origin == "mean"
+    if not (origin.kind == "computed" or is_mean) or trail.path or trail.is_lost:
         return None
     return replace(trail, factor=1, step=0)
 
 
 def literal(node: Node) -> Node:
     """A tuple through the variables that hold it; a list only where it stands, since it may be changed."""
-    value = unalias(node)
+    value = element_of(unalias(node))
     is_plain = all(each.op != "star" for each in value.args)
     return value if value.op == "tuple" and is_plain else node

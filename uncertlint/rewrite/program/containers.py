@@ -43,6 +43,8 @@ def through_library(project: Project, trail: Trail) -> list[Trail] | None:
             return [replace(trail, node=arguments[position], path=(ANY, *rest), picks=without_pick(trail, path[1]))]
         case "itertools.pairwise", (_, _, *rest):
             return [replace(trail, node=arguments[0], path=(ANY, *rest))]
+        case "builtins.min" | "builtins.max" | "numpy.clip", () if is_clamp(project, call):
+            return [replace(trail, node=each) for each in arguments]
         case "builtins.round" | "builtins.int" | "numpy.round", () if arguments:
             digits = constant(project, arguments[1]) if len(arguments) > 1 else 0
             if digits is None or (dotted == "builtins.int" and len(call.args) > 2):
@@ -73,6 +75,12 @@ def through_library(project: Project, trail: Trail) -> list[Trail] | None:
         )
         return [*found, *(replace(trail, node=default) for default in arguments[1:])]
     return None
+
+
+def is_clamp(project: Project, call: Node) -> bool:
+    """One reading among constant limits, so that the result is either."""
+    limits = [each for each in call.args[1:] if constant(project, each) is not None]
+    return 0 < len(limits) == len(call.args) - 2 and all(each.op not in ("keyword", "star") for each in call.args)
 
 
 def keeps_shape(index: Node) -> bool:

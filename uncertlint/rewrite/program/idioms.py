@@ -11,6 +11,9 @@ from uncertlint.rewrite.program.formula import FormulaReader, NoFormula
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.vocabulary import listed, table
 
+NEAREST = 20
+"""In statements: how soon after its limit a clamp's formula follows."""
+
 
 def is_clamp(context: Context, comparison: Node) -> bool:
     """One arm gives a limit, and another a formula of the value that only holds on its own side."""
@@ -28,7 +31,10 @@ def is_clamp(context: Context, comparison: Node) -> bool:
         later += [each for outer in statement.enclosing if first.op == "return" for each in outer.following]
         limits = [first.args[-1]]
         others = [
-            node.args[-1] for each in later for node in each.values if (node.op, node.name) == (first.op, first.name)
+            node.args[-1]
+            for each in later[:NEAREST]
+            for node in each.values
+            if (node.op, node.name) == (first.op, first.name)
         ]
     else:
         return False

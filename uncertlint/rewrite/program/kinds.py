@@ -49,6 +49,10 @@ def is_listed_number(context: Context, element: Origin) -> bool:
     return (is_declared_whole or is_appended) and not context.provenance.may_be_missing(value)
 
 
+def is_image(context: Context, node: Node) -> bool:
+    return any(reading.source and reading.source.kind == "image" for reading in context.project.readings(node))
+
+
 def is_record(context: Context, node: Node) -> bool:
     """Whether a value holds readings in fields, so that it can't be wrapped as one number or array."""
     return any(origin.trail.unselected for origin in context.provenance.origins(node))

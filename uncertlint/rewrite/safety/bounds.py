@@ -8,7 +8,7 @@ from uncertlint.rewrite.code.terms import one_line
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.decisions.decision import Link, is_negated, links_of, outermost
 from uncertlint.rewrite.refusal import Refusal
-from uncertlint.rewrite.safety.protection import head_of
+from uncertlint.rewrite.safety.arms import head_of
 from uncertlint.rules.shapes import MIRRORED, ORDERINGS
 
 

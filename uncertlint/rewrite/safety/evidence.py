@@ -4,7 +4,7 @@ from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.decisions.decision import Decision, Evidence, Link, outermost
 from uncertlint.rewrite.program.idioms import is_clamp, is_sentinel, keeps_an_extreme
 from uncertlint.rewrite.refusal import Refusal, comment_on
-from uncertlint.rewrite.safety.domains import guarded_use
+from uncertlint.rewrite.safety.domains import Domains
 from uncertlint.rewrite.safety.protection import Guardian
 from uncertlint.rewrite.safety.tallies import is_only_tallied
 
@@ -17,7 +17,7 @@ ADVICE = {
 
 
 def evidence_for(
-    context: Context, guardian: Guardian, group: list[Decision], complements: dict[Link, Link]
+    context: Context, guardian: Guardian, domains: Domains, group: list[Decision], complements: dict[Link, Link]
 ) -> dict[Link, Evidence]:
     """A comment on either of two complementary tests settles both."""
     for link in (link for decision in group for link in decision.links):
@@ -48,7 +48,7 @@ def evidence_for(
             "This comparison is only counted or averaged, and asking for more evidence would bias that figure.",
         )
     for decision in group:
-        if use := guarded_use(context, decision, stricter=alphas[decision.links[0]].stricter):
+        if use := domains.guarded_use(decision, stricter=alphas[decision.links[0]].stricter):
             raise Refusal("no decision", f"This test keeps `{use.label}` from failing, so its threshold must not move.")
     return alphas
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from uncertlint.flow import Statement
 from uncertlint.rewrite.context import Context
+from uncertlint.rewrite.safety.arms import head_of
 from uncertlint.rewrite.safety.bounds import Bound
-from uncertlint.rewrite.safety.protection import head_of
 from uncertlint.rewrite.vocabulary import table
 
 # Numbers count too: they tell one pin or relay from another.

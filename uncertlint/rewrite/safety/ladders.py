@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.context import Context
@@ -10,9 +10,9 @@ from uncertlint.rewrite.decisions.decision import Decision, Link
 from uncertlint.rewrite.outcome import Obstacle
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import Refusal
+from uncertlint.rewrite.safety.arms import head_of
 from uncertlint.rewrite.safety.bounds import Bound, bounds_in, comes_after, is_later_rung
 from uncertlint.rewrite.safety.hysteresis import hysteresis
-from uncertlint.rewrite.safety.protection import head_of
 
 MOST_ALIKE = 20
 NESTED_MARGINS = 2.56
@@ -151,6 +151,10 @@ class Ladders:
         self.obstacles: dict[Link, Refusal] = {}
         for bounds in by_subject.values():
             self.study(bounds)
+        self.narrowest = {
+            link: min(filter(None, starmap(usable_width, pairs)), default=math.inf)
+            for link, pairs in self.rungs.items()
+        }
         self.set_joint_tests_aside()
         self.paired = {*self.complements, *self.complements.values()}
 
@@ -243,8 +247,7 @@ class Ladders:
         """Refuse every rung of a ladder that has a band narrower than the noise."""
         for link, spread in spreads.items():
             ladder = {bound.link for pair in self.rungs.get(link, ()) for bound in pair}
-            widths = [usable_width(a, b) for each in ladder for a, b in self.rungs[each]]
-            narrowest = min(filter(None, widths), default=math.inf)
+            narrowest = min((self.narrowest[each] for each in ladder), default=math.inf)
             if spread is not None and narrowest < spread:
                 reason = f"These tests mark off a band that is too narrow to tell apart with sigma {spread:.3g}."
                 raise Refusal("narrow band", reason)

@@ -2,8 +2,8 @@
 
 from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.context import Context
+from uncertlint.rewrite.program.onward import next_values
 from uncertlint.rewrite.program.selection import column_of
-from uncertlint.rewrite.safety.protection import next_values
 from uncertlint.rewrite.vocabulary import listed
 
 DEEPEST = 14
@@ -26,7 +26,7 @@ def is_only_tallied(context: Context, node: Node, depth: int = 0) -> bool:
     """Whether a comparison is only summed or averaged: a statistic, which a stricter test would bias."""
     if node.statement.kind == "if" and node.statement.head is node:
         return only_counts_a_share(node.statement)
-    uses = list(next_values(context, node)) if depth < DEEPEST else []
+    uses = list(next_values(context.project, node)) if depth < DEEPEST else []
     if node.op == "set_item" and (column := node.args[1].literal) is not ...:
         uses = [item for item in node.scope.nodes("item") if item.args[1].literal == column]
 

@@ -9,7 +9,7 @@ from uncertlint.rewrite.code.terms import Term
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.noise.dependence import Leaf
 from uncertlint.rewrite.noise.models import READING, NoSigma
-from uncertlint.rewrite.program.kinds import is_iterator
+from uncertlint.rewrite.program.kinds import is_image, is_iterator
 from uncertlint.rewrite.program.selection import ANY
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import CannotRedo, OutOfReach, Refusal
@@ -23,10 +23,12 @@ if TYPE_CHECKING:
 Way = Callable[[Node], Term]
 
 
-def whole(builder: "TwinBuilder", container: Node) -> Term:
+def whole(builder: "TwinBuilder", container: Node, *, is_linear: bool = False) -> Term:
     """The twin of a container that is about to be reduced to one number."""
     if is_iterator(builder.context, container) or unalias(container).name in ("values", "dict", "set"):
         raise CannotRedo(container)
+    if not is_linear and is_image(builder.context, container):
+        raise Refusal("untraceable", f"All of the image `{container.label}` would have to be drawn many times over.")
     count = len(builder.leaves)
     builder.errors.is_scalar = False
     term = builder.twin(container)
@@ -54,7 +56,7 @@ def mean(builder: "TwinBuilder", node: Node, samples: Node, by_the_function: Way
         try:
             return builder.first_that_works(node, *ways)
         except NoSigma:
-            if any(reading.source and reading.source.kind == "image" for reading in context.project.readings(samples)):
+            if is_image(context, samples):
                 raise  # neighbouring pixels are no independent samples
     return mean_twin(builder, node, samples)
 

@@ -49,8 +49,9 @@ def is_written_out(container: Node) -> bool:
 def directly(builder: "TwinBuilder", node: Node) -> Term:
     first, *rest = node.args[1:]
     reduces = listed(node.name, "reducing")
-    arguments = [(whole if reduces else argument)(builder, first), *(argument(builder, each) for each in rest)]
     is_linear = listed(builder.context.callee(node), "linear_functions")
+    arguments = [whole(builder, first, is_linear=is_linear) if reduces else argument(builder, first)]
+    arguments += [argument(builder, each) for each in rest]
     term = call(builder.quoter.quote(node.args[0]), arguments, symmetric=is_linear)
     term.scalar = not rest and (reduces or arguments[0].scalar)
     return term
@@ -60,7 +61,7 @@ def through_lift(builder: "TwinBuilder", node: Node) -> Term:
     check_liftable(builder, node)
     term = call(lifted(builder, node), [argument(builder, each) for each in node.args[1:]])
     term.scalar = (builder.context.callee(node) or "").startswith(("math.", "builtins."))
-    if term.marginal and not term.scalar:
+    if not term.noisy or (term.marginal and not term.scalar):
         raise CannotRedo(node)
     return term
 
@@ -75,7 +76,7 @@ def method(builder: "TwinBuilder", node: Node, receiver: Node) -> Term:
     is_known = is_linear or listed(node.name, "other_methods")
     if not is_known or any(map(context.is_noisy, given)) or has_columns(context, node, receiver):
         raise CannotRedo(node)
-    bound = compose(Operand(whole(builder, receiver), ATOM), f".{node.name}", symmetric=True)
+    bound = compose(Operand(whole(builder, receiver, is_linear=is_linear), ATOM), f".{node.name}", symmetric=True)
     return call(bound, [argument(builder, each) for each in given], symmetric=is_linear)
 
 

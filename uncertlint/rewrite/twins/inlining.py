@@ -58,7 +58,7 @@ def frame_of(context: Context, call: Node) -> Frame | None:
 
 class InliningBuilder(TwinBuilder):
     def last_resorts(self) -> list[Way]:
-        return [*super().last_resorts(), self.written_out]
+        return [self.written_out, *super().last_resorts()]
 
     def identity(self, node: Node) -> object:
         """Whatever helper it is read in, a field is the same value if it is spelled the same here."""

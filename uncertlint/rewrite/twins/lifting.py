@@ -33,8 +33,10 @@ def check_liftable(builder: "TwinBuilder", node: Node) -> None:
         for value in body_values(function):
             is_outer = value.op == "name" and any(not function.body.holds(bind) for bind in value.definitions)
             is_state = value.op == "attribute" and root_of(value).name == "self"
-            is_reading = value.declaration or (value.op == "attribute" and context.project.reading(value))
-            hides_noise = (is_outer or is_state or is_reading) and context.is_noisy(value)
+            is_field = value.op == "attribute" and (
+                context.project.reading(value) or not context.is_noisy(value.args[0])
+            )
+            hides_noise = (is_outer or is_state or is_field or value.declaration) and context.is_noisy(value)
             if hides_noise or decides(context, value) or may_raise(context, value):
                 raise Refusal("untraceable", f"`{node.name}` does more than compute from its arguments.")
             if (is_outer or is_state) and not builder.quoter.replaces(node):
@@ -43,8 +45,7 @@ def check_liftable(builder: "TwinBuilder", node: Node) -> None:
 
 def decides(context: Context, value: Node) -> bool:
     """A test that is itself rewritten would run on each draw."""
-    is_rewritten = value.module is not context.module or value in context.reported
-    return context.orders_a_reading(value) and not is_clamp(context, value) and is_rewritten
+    return context.orders_a_reading(value) and not is_clamp(context, value) and context.is_reported(value)
 
 
 def may_raise(context: Context, value: Node) -> bool:

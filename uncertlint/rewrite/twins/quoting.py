@@ -63,7 +63,7 @@ class Quoter:
     def is_always_evaluated(self, node: Node) -> bool:
         """Whether a value is computed, once, whenever its earlier statement runs."""
         if (
-            node.statement is self.site.statement
+            node.statement is self.draft.anchor.statement
             or node.statement.kind not in ("assign", "augment")
             or not self.site.follows(node)
         ):

@@ -6,7 +6,6 @@ from uncertlint.catalogue.vocabulary import words
 from uncertlint.flow import Node
 from uncertlint.rewrite.code.terms import Term, call, infix, one_line
 from uncertlint.rewrite.context import Context
-from uncertlint.rewrite.noise.models import same_code
 from uncertlint.rewrite.program.selection import ANY
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import Refusal
@@ -15,30 +14,6 @@ from uncertlint.rewrite.vocabulary import listed
 
 if TYPE_CHECKING:
     from uncertlint.rewrite.twins.twin import TwinBuilder
-
-
-def samples_of(context: Context, node: Node) -> Node | None:
-    """What a value is the plain mean of."""
-    if node.op == "call":
-        if listed(context.callee(node), "means") and len(node.args) == 2 and node.args[1].op not in ("keyword", "star"):
-            return node.args[1]
-        is_method = node.name == "mean" and len(node.args) == 1 and not context.project.callees(node)
-        return node.receiver if is_method else None
-    if node.op == "binary" and node.name == "/":
-        total, count = map(unalias, node.args)
-        if context.callee(count) == "builtins.float" and len(count.args) == 2:
-            count = count.args[1]
-        is_mean = (
-            context.callee(total) in ("builtins.sum", "numpy.sum", "math.fsum")
-            and context.callee(count) == "builtins.len"
-        )
-        if (
-            is_mean
-            and len(total.args) == len(count.args) == 2
-            and same_code(one_line(total.args[1]), one_line(count.args[1]))
-        ):
-            return total.args[1] if total.args[1].definitions == count.args[1].definitions else None
-    return None
 
 
 def mean_twin(builder: "TwinBuilder", node: Node, samples: Node) -> Term:

@@ -1,8 +1,9 @@
-"""Twins kept in variables beside the program's own, for values that can't be rebuilt at the comparison."""
+"""Twins kept beside the program's own variables and attributes, for values that can't be rebuilt where compared."""
 
 from uncertlint.flow import Node
-from uncertlint.rewrite.code.draft import AFTER, COPY
+from uncertlint.rewrite.code.draft import AFTER, COPY, Draft
 from uncertlint.rewrite.code.terms import Renderer, Term, is_plain, plain
+from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.program.constants import element_of
 from uncertlint.rewrite.program.effects import Effects
 from uncertlint.rewrite.program.kinds import is_iterator
@@ -15,17 +16,27 @@ MOST_STATEMENTS = 12
 
 
 class ShadowBuilder(TwinBuilder):
-    """Gives every noisy local variable a twin, set right after the variable is."""
+    """Gives every noisy variable, and every noisy attribute of `self`, a twin that is set right after it is."""
 
-    def __init__(self, outer: TwinBuilder, site: Site) -> None:
-        super().__init__(outer.context, outer.draft, site)
-        self.share_with(outer)
-        self.shadowed: dict[Node, Term | None] = outer.shadowed if isinstance(outer, ShadowBuilder) else {}
-        """Each binding's twin; None while it is being built."""
+    def __init__(self, context: Context, draft: Draft, site: Site, *, blanks: bool = False) -> None:
+        super().__init__(context, draft, site, blanks=blanks)
+        self.shadowed: dict[Node, Term | None] = {}
+        """Each store's twin; None while it is being built."""
         self.copied: set[str] = set()
 
+    def after(self, store: Node) -> "ShadowBuilder":
+        inner = ShadowBuilder(self.context, self.draft, Site.after(self.context.effects, store))
+        inner.share_with(self)
+        inner.shadowed, inner.quoter.may_capture = self.shadowed, self.quoter.may_capture
+        return inner
+
     def build(self, node: Node) -> Term:
-        return self.variable(node) if self.is_shadowed(node) else super().build(node)
+        stores = self.stores_to_shadow(node)
+        if not stores:
+            return super().build(node)
+        if not is_shared(stores):
+            return self.variable(node, stores)
+        return self.first_that_works(node, lambda node: self.variable(node, stores), super().build)
 
     def first_that_works(self, node: Node, *ways: Way) -> Term:
         known = dict(self.shadowed)
@@ -42,102 +53,117 @@ class ShadowBuilder(TwinBuilder):
             return attempt
 
         # Wrapping a value that was computed from shadowed variables would wrap their readings a second time.
-        derived = any(self.is_shadowed(part) and self.context.is_noisy(part) for part in node.walk())
+        derived = any(self.context.is_noisy(part) and self.stores_to_shadow(part) for part in node.walk())
         if derived and node.op in ("binary", "unary", "call") and ways[0] == self.wrap:
             ways = (*ways[1:], ways[0])
         return super().first_that_works(node, *map(forgetful, ways))
 
-    def is_shadowed(self, node: Node) -> bool:
-        return (
-            node.op == "name"
-            and bool(node.definitions)
-            and node.name not in node.scope.row.declared
-            and all(
-                bind.scope is self.site.scope and not is_container(self.context.effects, bind)
-                for bind in node.definitions
-            )
-        )
+    def stores_to_shadow(self, node: Node) -> tuple[Node, ...]:
+        """Everything that sets a variable or attribute, if each can be given a twin."""
+        stores: tuple[Node, ...] = ()
+        owner = node.scope.owner_of(node.name)
+        if node.op == "name":
+            is_local = all(bind.scope is self.site.scope for bind in node.definitions)
+            if owner is node.module.top or (is_local and node.name not in node.scope.row.declared):
+                stores = node.definitions
+        elif node.op == "attribute" and node.args[0].name == "self":
+            stores = self.context.own_stores(node)
+        is_reachable = bool(stores) and (node.op == "attribute" or owner is node.module.top)
+        if is_reachable and self.context.project.workspace.paths_with("store", node.name):
+            return ()  # `other.name = ...` somewhere might set it, and leave its twin behind
+        return () if any(is_container(self.context.effects, store) for store in stores) else stores
 
-    def variable(self, name: Node) -> Term:
-        shadow = self.draft.variable(name.scope, f"{name.name}_estimate", "shadow")
-        self.copied.add(name.name)
-        for bind in name.definitions:
-            if bind not in self.shadowed:
-                self.shadow(bind, shadow)
-            elif self.shadowed[bind] is None:
-                self.check_cycle(bind)
-        twins = [twin for bind in name.definitions if (twin := self.shadowed[bind]) is not None]
+    def variable(self, holder: Node, stores: tuple[Node, ...]) -> Term:
+        is_being_stored = holder.statement is self.site.statement is not self.draft.anchor.statement
+        if not (is_being_stored or self.site.keeps(holder)):
+            raise OutOfReach(holder.label)
+        wanted = f"{holder.name}_estimate"
+        if holder.op == "name":
+            shadow = self.draft.variable(holder.scope.owner_of(holder.name) or holder.scope, wanted, "shadow")
+        else:
+            shadow = "self." + self.draft.names.fresh(None, wanted, "shadow")
+        self.copied.add(holder.label)
+        for store in stores:
+            if store not in self.shadowed:
+                self.shadow(store, shadow, is_shared=is_shared(stores) or store.scope is not holder.scope)
+            elif self.shadowed[store] is None:
+                self.check_cycle(store)
+        twins = [twin for store in stores if (twin := self.shadowed[store]) is not None]
         term = plain(shadow)
         term.noisy, term.weights, term.is_variable = True, None, True
         term.symmetric, term.scalar = all(twin.symmetric for twin in twins), all(twin.scalar for twin in twins)
         return term
 
-    def shadow(self, bind: Node, shadow: str) -> None:
+    def shadow(self, store: Node, shadow: str, *, is_shared: bool) -> None:
         if len(self.shadowed) >= MOST_STATEMENTS:
-            raise Refusal("untraceable", f"The twin of `{bind.name}` would take too many new statements.")
-        self.shadowed[bind] = None
-        inner = ShadowBuilder(self, Site.after(self.context.effects, bind))
-        value = bind if bind.op == "parameter" else element_of(bind.args[0])
-        inner.quoter.held_by[bind] = inner.quoter.held_by[value] = bind
-        declaration = bind.declaration
-        if declaration and not is_plain(declaration.value) and self.context.provenance.may_be_missing(bind):
+            raise Refusal("untraceable", f"The twin of `{store.label}` would take too many new statements.")
+        self.shadowed[store] = None
+        inner = self.after(store)
+        twin = self.shadowed[store] = inner.twin_of_store(store, is_shared=is_shared)
+        renderer = Renderer(twin, lambda wanted, text: self.draft.variable(store.scope, wanted, text), lambda _: False)
+        # In `previous, current = current, read()` the copy must be made first.
+        others = {each.label: each for each in store.statement.own_values if each.op == store.op and each is not store}
+        copies = inner.copied & others.keys()
+        if copies and (len(others) > 1 or any(store.label in read_by(others[each]) for each in copies)):
+            raise OutOfReach(store.label)
+        if store.op == "bind" and store.name in store.scope.row.declared:
+            self.draft.add_first(store.scope, f"global {shadow}")
+        self.draft.add_after(store, f"{shadow} = {renderer.render(twin)}", COPY if copies else AFTER)
+
+    def twin_of_store(self, store: Node, *, is_shared: bool) -> Term:
+        context, value, declaration = self.context, stored_value(store), store.declaration
+        self.quoter.held_by[store] = self.quoter.held_by[value] = store
+        if declaration and not is_plain(declaration.value) and context.provenance.may_be_missing(store):
             raise OutOfReach(declaration.value)
         if value.op == "literal" and value.name == "None":
-            twin = plain("None")
-        elif (
-            bind.declaration or self.context.provenance.flag_for(bind) is not None or value.op in ("parameter", "each")
-        ):
-            twin = inner.wrap(bind) if self.context.is_noisy(bind) else inner.exactly(plain(bind.name))
-        else:
-            twin = inner.twin(value) if self.context.is_noisy(value) else inner.exactly(plain(bind.name))
-        self.shadowed[bind] = twin
-        renderer = Renderer(
-            twin, lambda wanted, text: self.draft.variable(bind.scope, wanted, text), lambda term: False
-        )
-        # In `previous, current = current, read()` the copy must be made first.
-        together = {node.name for node in bind.statement.own_values if node.op == "bind" and node is not bind}
-        copies = inner.copied & together
-        if copies and (
-            len(together) > 1
-            or any(
-                bind.name in names_in(other)
-                for other in bind.statement.own_values
-                if other.op == "bind" and other.name in copies
-            )
-        ):
-            raise OutOfReach(bind.name)
-        self.draft.add_after(bind, f"{shadow} = {renderer.render(twin)}", COPY if copies else AFTER)
+            # Another thread may see the first reading before its twin is set, and must still be able to compare.
+            twin = self.exactly(plain('float("nan")')) if is_shared else plain("None")
+            twin.symmetric = not is_shared  # the original, as a guard, still fails on None
+            return twin
+        if not context.is_noisy(store):
+            return self.exactly(plain(store.label))
+        is_given = declaration or context.provenance.flag_for(store) is not None
+        return self.wrap(store) if is_given or value.op in ("parameter", "each") else self.twin(value)
 
     def check_cycle(self, start: Node) -> None:
         """A value that feeds itself may only be copied, or be a total over a `for` loop."""
-        unfinished = [bind for bind, twin in self.shadowed.items() if twin is None]
-        for bind in unfinished[unfinished.index(start) :]:
-            value = element_of(bind.args[0])
-            adds = value.op == "binary" and value.name in "+-" and value.args[0].name == bind.name
+        unfinished = [store for store, twin in self.shadowed.items() if twin is None]
+        for store in unfinished[unfinished.index(start) :]:
+            value = stored_value(store)
+            if value.op in ("name", "attribute"):
+                continue
+            is_step = value.op == "binary" and value.args[0].label == store.label
             # Scaling by exact numbers brings in no further reading.
-            adds |= (
-                value.op == "binary" and value.args[0].name == bind.name and not self.context.is_noisy(value.args[1])
-            )
-            if value.op != "name" and not (adds and bind.name not in names_in(value.args[1])):
-                raise Filtered(f"`{bind.name}` is filtered state, whose error isn't that of one reading.")
-            loop = bind.statement.loops[0] if bind.statement.loops else None
-            if adds and (loop is None or loop.kind != "for" or loop.head is None or is_endless(self, loop.head)):
-                raise Filtered(f"`{bind.name}` adds up readings without end, and its twin would too.")
+            adds = is_step and (value.name in "+-" or not self.context.is_noisy(value.args[1]))
+            if not adds or store.label in read_by(value.args[1]):
+                raise Filtered(f"`{store.label}` is filtered state, whose error isn't that of one reading.")
+            loop = store.statement.loops[0] if store.statement.loops and not is_shared((store,)) else None
+            if loop is None or loop.kind != "for" or loop.head is None or is_endless(self.context, loop.head):
+                raise Filtered(f"`{store.label}` adds up readings without end, and its twin would too.")
 
 
-def is_endless(builder: TwinBuilder, iterable: Node) -> bool:
+def is_shared(stores: tuple[Node, ...]) -> bool:
+    """Whether what they set outlives the call that sets it."""
+    return any(store.op == "set_attribute" or store.name in store.scope.row.declared for store in stores)
+
+
+def is_endless(context: Context, iterable: Node) -> bool:
     finite = ("range", "zip", "enumerate", "reversed", "sorted", "items", "values", "split")
-    return iterable.name not in finite and (iterable.op == "call" or is_iterator(builder.context, iterable))
+    return iterable.name not in finite and (iterable.op == "call" or is_iterator(context, iterable))
 
 
-def names_in(node: Node) -> set[str]:
-    value = element_of(node.args[0]) if node.op == "bind" else node
-    return {part.name for part in value.walk() if part.op == "name"}
+def stored_value(store: Node) -> Node:
+    return store if store.op == "parameter" else element_of(store.args[-1])
 
 
-def is_container(effects: Effects, bind: Node) -> bool:
-    value = None if bind.op == "parameter" else element_of(bind.args[0])
-    return (value is not None and value.op in ("list", "tuple", "dict", "set", "comprehension")) or (
-        bool(effects.changes(bind))
-        or any(use.parent is not None and use.parent.op in ("each", "part") for use in bind.uses)
+def read_by(node: Node) -> set[str]:
+    value = stored_value(node) if node.op in ("bind", "set_attribute") else node
+    return {part.label for part in value.walk() if part.op in ("name", "attribute")}
+
+
+def is_container(effects: Effects, store: Node) -> bool:
+    is_unpacked = store.op != "set_attribute" and any(
+        use.parent and use.parent.op in ("each", "part") for use in store.uses
     )
+    is_made_here = stored_value(store).op in ("list", "tuple", "dict", "set", "comprehension")
+    return is_made_here or is_unpacked or bool(effects.changes(store))

@@ -12,7 +12,7 @@ from uncertlint.rewrite.noise.error import Error
 from uncertlint.rewrite.noise.errors import Errors
 from uncertlint.rewrite.noise.models import READING, flagged_sigma
 from uncertlint.rewrite.program.constants import element_of
-from uncertlint.rewrite.program.selection import Path, column_of
+from uncertlint.rewrite.program.selection import Path
 from uncertlint.rewrite.program.site import Site, latest_store, sole_definition, unalias
 from uncertlint.rewrite.program.trail import Calls, Origin
 from uncertlint.rewrite.refusal import CannotRedo, OutOfReach, Refusal
@@ -24,7 +24,8 @@ from uncertlint.rewrite.twins.expressions import lifted_expression
 from uncertlint.rewrite.twins.fixes import distance_twin
 from uncertlint.rewrite.twins.lengths import length_twin
 from uncertlint.rewrite.twins.quoting import Quoter, name_for
-from uncertlint.rewrite.twins.samples import rate_twin, samples_of
+from uncertlint.rewrite.twins.samples import rate_twin
+from uncertlint.rewrite.unlocks import can_be_named
 from uncertlint.rewrite.vocabulary import listed
 
 DEEPEST = 60
@@ -119,7 +120,7 @@ class TwinBuilder:
         knows_more = any(
             origin.reading
             and origin.reading.source
-            and (origin.reading.path.startswith(library.CURVE_FIT) or samples_of(self.context, origin.node))
+            and (origin.reading.path.startswith(library.CURVE_FIT) or self.context.combinations.samples_of(origin.node))
             for origin in origins
         )
         is_selection = node.op == "call" or (node.op == "item" and untouched)
@@ -267,7 +268,7 @@ class TwinBuilder:
             return None
         if reading is not None and reading.origin == "dropped error bar" and len(node.args) == 1:
             return self.own_value(node.receiver or node.args[0], is_random=node.name == "sample")
-        if (samples := samples_of(context, node)) is not None:
+        if (samples := context.combinations.samples_of(node)) is not None:
             return mean(self, node, samples, partial(called, self))
         first = library.first_of(context, node)
         asked = first and context.project.reading(first)
@@ -279,9 +280,3 @@ class TwinBuilder:
             ):
                 return term
         return library.fit_twin(self, node) or (rate_twin(self, node) if source else None)
-
-
-def can_be_named(context: Context, node: Node) -> bool:
-    """Whether `--sigma NAME=` could be about this value."""
-    is_helper = node.op == "call" and bool(context.project.callees(node))
-    return node.op in ("name", "attribute") or is_helper or column_of(node) is not None

@@ -1,0 +1,152 @@
+"""Values that were computed in a helper, a callback or another file still get the error of their readings."""
+
+import numpy as np
+import pytest
+
+from tests.rewrite.programs import fix, rewritten
+
+HEADER = """import math, sys
+from dataclasses import dataclass
+import numpy as np
+S = float(sys.argv[1])
+taken = []
+def read(value):
+    taken.append(value)
+    reading = value  # uncertlint: sigma=S
+    return reading
+"""
+POINT = "@dataclass\nclass Point:\n    x: float\n    y: float\n"
+
+
+def on_self(start, update, value="self.value"):
+    return (
+        f"class Node:\n    def __init__(self): {start}\n    def update(self):\n        {update}\n"
+        f"    def test(self, limit): return {value} > limit\n"
+        "node = Node()\nnode.update()\nnode.update()\ndef test(limit): return node.test(limit)"
+    )
+
+
+def returned(*body):
+    return "def measure():\n    " + "\n    ".join(body) + "\ndef test(limit): return measure() > limit"
+
+
+# Each program defines `test(limit)`. Beside it: the same value, from a function that gives draws of a reading.
+ROUTES = {
+    "a length": (
+        returned("x, y, z = read(1), read(2), read(2)", "return math.sqrt(x * x + y**2 + pow(z, 2))"),
+        lambda r: np.sqrt(r(1) ** 2 + r(2) ** 2 + r(2) ** 2),
+    ),
+    "a scaled length": (returned("return math.hypot(read(1), read(1)) / 4"), lambda r: np.hypot(r(1), r(1)) / 4),
+    "a negated length": (returned("return -2 * math.hypot(read(1), read(1))"), lambda r: -2 * np.hypot(r(1), r(1))),
+    "a distance": (
+        returned("a, b = (read(0), read(0)), (read(3), read(1))", "return math.dist(a, b)"),
+        lambda r: np.hypot(r(3) - r(0), r(1) - r(0)),
+    ),
+    "an absolute difference": (returned("return abs(read(2) - 2 * read(0))"), lambda r: abs(r(2) - 2 * r(0))),
+    "a weighted sum": (
+        returned("return (read(1) + read(2) + 2 * read(3)) / 4"),
+        lambda r: (r(1) + r(2) + 2 * r(3)) / 4,
+    ),
+    "a total": (
+        returned("total = 0", "for _ in range(4): total += read(2)", "return total / 4"),
+        lambda r: sum(r(2) for _ in range(4)) / 4,
+    ),
+    "a mean of a list": (
+        returned("xs = []", "for _ in range(1, 5): xs.append(read(2))", "return sum(xs) / len(xs)"),
+        lambda r: sum(r(2) for _ in range(4)) / 4,
+    ),
+    "a sum of a generator": (returned("return sum(read(2) for _ in range(3))"), lambda r: r(2) + r(2) + r(2)),
+    "a ratio on self": (on_self("self.value = None", "self.value = read(9) / read(6)"), lambda r: r(9) / r(6)),
+    "two attributes of one reading": (
+        on_self("self.a = self.b = 0", "v = read(5); self.a = v * v; self.b = 8 * v", "self.a - self.b"),
+        lambda r: (v := r(5)) * v - 8 * v,
+    ),
+    "the one before, on self": (
+        on_self("self.old = self.new = 0", "self.old = self.new; self.new = read(5) ** 2", "self.new - self.old"),
+        lambda r: r(5) ** 2 - r(5) ** 2,
+    ),
+    "a global": (
+        "nearest = 99\ndef poll():\n    global nearest\n    nearest = min(read(3), read(4))\n"
+        "poll()\ndef test(limit): return nearest > limit",
+        lambda r: np.minimum(r(3), r(4)),
+    ),
+    "a record's fields": (
+        POINT + "def area(p, k=2):\n    side = p.x * k\n    return side * p.y\n"
+        "def test(limit):\n    p = Point(read(5), read(6))\n    return area(p) - p.x * 9 > limit",
+        lambda r: (x := r(5)) * 2 * r(6) - x * 9,
+    ),
+    "a method with an argument": (
+        on_self("pass", "self.v = read(5)\n    def times(self, k): return self.v * self.v * k", "self.times(3)"),
+        lambda r: 3 * r(5) ** 2,
+    ),
+}
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_the_threshold_moves_to_the_tenth_percentile(route):
+    program, formula = ROUTES[route]
+    rng = np.random.default_rng(0)
+    low, high = np.quantile(formula(lambda value: rng.normal(value, 1, 100_000)), [0.065, 0.145])
+    result = rewritten(f"{program}\nprint(test({low}), test({high}), len(taken))\n", header=HEADER)
+    assert result.prints()[:2] == ["True", "False"], result.after
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ("return math.hypot(read(1), 2 * read(1))",),
+        ("return math.hypot(read(1), 3)",),
+        ("return math.hypot(read(1), read(1)) - 1",),
+        ("x = read(1)", "return math.hypot(x, x)"),
+        ("x = read(1)", "return x + read(1) + x"),
+        ("x, total = read(1), 0", "for _ in range(4): total += x", "return total"),
+        ("total = 0", "for n in range(4):", "    if n == 2: break", "    total += read(2)", "return total"),
+        ("total = 0", "for n in range(4):", "    if n: total += read(2)", "return total"),
+        ("xs = [read(1) for _ in range(4)]", "xs.pop()", "return sum(xs)"),
+    ],
+)
+def test_what_is_no_plain_sum_or_length_is_withheld(body):
+    assert fix(returned(*body) + "\n", header=HEADER).obstacles
+
+
+def test_a_clamp_far_from_the_threshold_is_no_obstacle():
+    program = "def level():\n    x = float(input())  # uncertlint: sigma=1\n    return max(0, min(100, x))\n"
+    assert not fix(program + "print(level() > 10)\n").obstacles
+    assert fix(program + "print(level() > 1)\n").obstacles
+
+
+def test_a_twin_that_is_not_set_yet_still_fails_as_the_original_does():
+    program = on_self("self.value = None", "self.value = read(9) / read(6)") + "\nprint(Node().test(1))\n"
+    assert rewritten(program, header=HEADER).prints() == ["TypeError"]
+
+
+def test_a_global_that_another_file_sets_gets_no_twin():
+    program = ROUTES["a global"][0] + "\n"
+    assert fix(program, header=HEADER, others={"reset.py": "import program\nprogram.nearest = 0\n"}).obstacles
+
+
+def test_a_helper_of_another_file_may_branch():
+    helper = "def turn(a):\n    a = a * a\n    if a > 180:\n        a = 360 - a\n    return a\n"
+    program = "from angles import turn\nprint(turn(read(3)) > 20)\n"
+    assert "lift(turn)" in fix(program, header=HEADER, others={"angles.py": helper}).after
+
+
+LANDMARKS = """import math, mediapipe as mp
+marks = mp.solutions.hands.Hands().process(None).multi_hand_landmarks[0].landmark
+def gap(a, b): return math.hypot(marks[a].x - marks[b].x, marks[a].y - marks[b].y)
+def height(n): return marks[n].y
+"""
+
+
+@pytest.mark.parametrize(
+    ("test", "wraps"),
+    [("gap(4, 8) > 2 * gap(0, 5)", 2), ("gap(4, 8) > 2 * gap(8, 5)", 6), ("height(4) > height(4) * height(8)", 2)],
+)
+def test_a_landmark_that_two_helpers_read_is_wrapped_once(test, wraps):
+    result = fix(f"print({test})\n", header=LANDMARKS, sigmas={"Landmark.x": 0.01, "Landmark.y": 0.01})
+    assert result.after.count("sigma=") == wraps, result.after
+
+
+def test_an_image_is_never_drawn_whole_to_normalise_it():
+    program = "import cv2\nedges = np.abs(cv2.Sobel(None, 6, 1, 0))\nmask = edges / np.max(edges) > 0.2\n"
+    assert fix(program, header=HEADER, sigmas={"cv2.Sobel": 4}).obstacles == ["untraceable"]
