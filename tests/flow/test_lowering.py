@@ -3,10 +3,12 @@ import inspect
 from pathlib import Path
 from textwrap import dedent
 
+import libcst
 import msgspec
 import pytest
 
 from uncertlint.flow import Graph, Module, Unreadable, lower
+from uncertlint.flow.spans import locate
 
 
 def module_of(text):
@@ -69,3 +71,54 @@ def test_a_syntax_error_has_its_line():
     with pytest.raises(Unreadable) as caught:
         lower("x = 1\nif x >:\n    pass\n")
     assert caught.value.line == 2
+
+
+AWKWARD = '''\
+"""def twin(x): return x > 1"""
+import os
+LIMIT = (3 +
+4)
+@decorated(1)
+async def first(a: int = 2) -> int:
+    def inner(b): return (b > a)
+# a comment at the margin
+    return inner(
+a)
+class Box:
+\tdef twin(self, x):
+\t\treturn x > 1
+\tdef same(self): return self.x > 2
+\tdef text(self):
+\t\treturn """
+at the margin""" > f"{self!r}"
+class Other:
+    def same(self): return self.x > 2
+if LIMIT:
+    def last(): return [y for y in z if (y)]
+'''
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_function_located_alone_is_where_it_is_in_the_whole(newline):
+    text = AWKWARD.replace("\n", newline)
+    graph, whole = locate(text)
+    for index, span in whole.values.items():
+        node = Module(Path("program.py"), graph, lambda: text).node(index)
+        assert (node.span, node.outer_span) == (span, whole.parenthesised.get(index, span))
+    for index, span in whole.statements.items():
+        statement = Module(Path("program.py"), graph, lambda: text).statement(index)
+        assert (statement.header, statement.span) == (whole.headers[index], span)
+
+
+def test_one_position_costs_only_its_functions_parse(monkeypatch):
+    module = module_of("class C:\n" + "".join(f"    def f{n}(x):\n        return x > {n}\n" for n in range(50)))
+    parsed, parse = [], libcst.parse_module
+    monkeypatch.setattr(libcst, "parse_module", lambda text: parsed.append(text) or parse(text))
+    assert module.nodes("compare")[20].text == "x > 20"
+    assert [text.count("def") for text in parsed] == [1]
+
+
+def test_libcst_is_left_as_it_was_found():
+    with pytest.raises(Unreadable):
+        lower("x = (")
+    assert isinstance(libcst.parse_expression("x"), libcst.Name)

@@ -105,7 +105,7 @@ def test_a_hint_is_dropped_where_the_flow_shows_an_exact_value():
 def test_hints_need_no_positions():
     (hint,) = findings("def judge(speed):\n    return speed > 4\n")
     assert hint.message.startswith("`speed` may be an estimate")
-    assert hint.place.module._layout is None
+    assert not hint.place.module.layout._known.values
 
 
 def test_a_finding_names_every_noisy_operand():

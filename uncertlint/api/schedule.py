@@ -54,7 +54,7 @@ def _parse(workspace: Workspace, paths: Sequence[Path], processes: int) -> Itera
             workspace.lowerings.lowered(workspace.documents[path])
             yield path
         return
-    import uncertlint.flow.statements  # noqa: F401  (libcst is loaded once, before the fork)
+    import uncertlint.flow.spans  # noqa: F401  (libcst is loaded once, before the fork)
 
     largest_first = sorted(paths, key=lambda path: -len(workspace.documents[path].data))
     for path, entry in in_processes(partial(_lowered, workspace), largest_first, processes):

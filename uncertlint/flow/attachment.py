@@ -18,7 +18,7 @@ LONGITUDE = re.compile(r"(?<![a-z])[Ll](?:on|ng|ong|ongitude)s?(?![a-z])|(?<=[a-
 
 
 def attach(module: "Module") -> Iterator[Directive]:
-    headers = module.layout.headers
+    headers = [module.statement(index).header for index in range(len(module.graph.statements))]
     starts = [header.start for header in headers]
     for span in module.layout.comments:
         found = list(read_comment(module.text[span.start : span.end]))
@@ -28,7 +28,7 @@ def attach(module: "Module") -> Iterator[Directive]:
         on_line: list[Statement] = []
         index = bisect_right(starts, span.start) - 1
         while index >= 0 and module.lines.number(headers[index].end) >= line:
-            on_line.insert(0, module.statements[index])
+            on_line.insert(0, module.statement(index))
             index -= 1
         kinds = [kind for kind, _ in found]
         for kind, value in found:

@@ -2,19 +2,24 @@
 
 from libcst import CSTNode
 
-from uncertlint.flow.facts import NOTHING, Graph, Op, ScopeKind, ScopeRow
+from uncertlint.flow.facts import NOTHING, Graph, Op, Row, ScopeKind, ScopeRow
+from uncertlint.flow.rows import columns
 
 
 class Builder:
     def __init__(self) -> None:
         self.scope = ScopeRow("module", 0, 0, NOTHING, NOTHING, {}, {}, [])
         self.scope_index = 0
-        self.graph = Graph([], [], [self.scope], [0], [[NOTHING]], {}, [])
-        self.rows = self.graph.rows
+        self.graph = Graph(columns([]), [], [self.scope], [0], [[NOTHING]], {}, [])
+        self.rows: list[Row] = []
         self.syntax: list[CSTNode] = []
         """Where each value came from, for finding its position."""
         self.block = 0
         self.try_depth = 0
+
+    def finish(self) -> None:
+        self.scope.end = len(self.rows)
+        self.graph.columns = columns(self.rows)
 
     def add(self, syntax: CSTNode, op: Op, name: str = "", args: tuple[int, ...] = ()) -> int:
         self.syntax.append(syntax)

@@ -106,8 +106,18 @@ class Directive(Struct, frozen=True, array_like=True):
     """The values that a declaration is about. For `gps-accuracy`: latitude then longitude, or one that holds both."""
 
 
+class Columns(Struct, array_like=True, gc=False):
+    """Every value's `Row`, packed and read by `rows`."""
+
+    codes: bytes
+    names: list[str]
+    name_numbers: bytes
+    arg_starts: bytes
+    args: bytes
+
+
 class Graph(Struct, array_like=True, gc=False):
-    rows: list[Row]
+    columns: Columns
     statements: list[StatementRow]
     scopes: list[ScopeRow]
     block_starts: list[int]
@@ -117,6 +127,17 @@ class Graph(Struct, array_like=True, gc=False):
     comprehension_names: dict[int, int]
     """Reads of a comprehension's own variables, with their binds."""
     directives: list[Directive]
+
+
+class Spans(NamedTuple):
+    """By the number of the value or the statement."""
+
+    values: dict[int, Span]
+    parenthesised: dict[int, Span]
+    statements: dict[int, Span]
+    headers: dict[int, Span]
+    """A compound statement up to its colon; the whole of any other."""
+    comments: list[Span]
 
 
 class Unreadable(Exception):

@@ -5,89 +5,93 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from uncertlint.flow.attachment import attach
 from uncertlint.flow.directives import MARKER
-from uncertlint.flow.facts import NOTHING, Arm, Directive, Graph, Op, Unreadable
+from uncertlint.flow.facts import NOTHING, Arm, Directive, Graph, Op, Spans
+from uncertlint.flow.layout import Layout
 from uncertlint.flow.lines import Lines
 from uncertlint.flow.nodes import Node, Scope, Statement
 from uncertlint.flow.reaching import Reaching
+from uncertlint.flow.rows import Rows
 
-if TYPE_CHECKING:
-    from uncertlint.flow.spans import Layout
+T = TypeVar("T")
 
 
 def lower(text: str) -> Graph:
     """The value graph of a module's text, which has no BOM and keeps its line ends. Raises `Unreadable`."""
-    return lower_and_locate(text, locate=False)[0]
+    return lower_with_spans(text)[0]
 
 
-def lower_and_locate(text: str, *, locate: bool) -> tuple[Graph, "Layout | None"]:
+def lower_with_spans(text: str) -> tuple[Graph, Spans | None]:
+    """The spans come too if the text's comments needed them."""
     # Imported here, so that a run served from the cache never loads libcst.
-    from uncertlint.flow.parsing import parse
-    from uncertlint.flow.spans import Layout
-    from uncertlint.flow.statements import Lowering
+    from uncertlint.flow.parsing import parse_and_lower
+    from uncertlint.flow.spans import locate
 
-    has_directives = MARKER.search(text) is not None
-    try:
-        tree = parse(text)
-        lowering = Lowering(tree)
-        layout = Layout(text, tree, lowering) if locate or has_directives else None
-    except RecursionError:
-        raise Unreadable("nested too deeply to analyse") from None
-    if has_directives:
-        module = Module(Path(), lowering.graph, lambda: text, layout)
-        lowering.graph.directives = list(attach(module))
-    return lowering.graph, layout
+    if MARKER.search(text) is None:
+        return parse_and_lower(text, for_positions=False)[1].graph, None
+    graph, spans = locate(text)
+    graph.directives = list(attach(Module(Path(), graph, lambda: text, spans)))
+    return graph, spans
+
+
+class _Made(dict[int, T]):
+    """Makes a module's object for a number when it is first asked for. Finding it again then runs no Python."""
+
+    def __init__(self, make: "Callable[[Module, int], T]", module: "Module") -> None:
+        self._make, self._module = make, module
+
+    def __missing__(self, index: int) -> T:
+        made = self[index] = self._make(self._module, index)
+        return made
 
 
 class Module:
-    def __init__(self, path: Path, graph: Graph, read_text: Callable[[], str], layout: "Layout | None" = None) -> None:
+    def __init__(self, path: Path, graph: Graph, read_text: Callable[[], str], spans: Spans | None = None) -> None:
         self.path = path
         self.graph = graph
-        self.rows = graph.rows
+        self.rows = Rows(graph.columns)
         self.directives = graph.directives
         self.declarations = {target: directive for directive in graph.directives for target in directive.targets}
         self.reaching = Reaching(graph)
+        self.layout = Layout(self, spans)
+        self.node: Callable[[int], Node] = _Made(Node, self).__getitem__
+        """Each value has one `Node`, so nodes compare and hash by identity."""
+        self.statement: Callable[[int], Statement] = _Made(Statement, self).__getitem__
         self._read_text = read_text
-        self._layout = layout
-        self._nodes: dict[int, Node] = {}
         self._readers: dict[tuple[str, Scope], dict[Node, list[Node]]] = {}
         self._users: dict[Statement, dict[int, list[int]]] = {}
+        self._arms: dict[tuple[int, Arm], list[Statement]] = {}
         self._by_op: dict[Op, list[int]] = {}
         self._by_name: dict[Op, dict[str, list[int]]] = {}
 
     @classmethod
     def from_text(cls, path: Path, text: str) -> "Module":
-        """Lower and locate in one parse, for a text whose positions are sure to be needed."""
-        graph, layout = lower_and_locate(text, locate=True)
-        return cls(path, graph, lambda: text, layout)
+        graph, spans = lower_with_spans(text)
+        return cls(path, graph, lambda: text, spans)
 
     def __repr__(self) -> str:
         return f"<Module {self.path}>"
 
-    def node(self, index: int) -> Node:
-        """Each value has one `Node`, so nodes compare and hash by identity."""
-        node = self._nodes.get(index)
-        if node is None:
-            node = self._nodes[index] = Node(self, index)
-        return node
-
     def nodes(self, op: Op) -> list[Node]:
         """Every value of one kind, in order."""
-        return [self.node(index) for index in self._indexes(op)]
+        return list(map(self.node, self._indexes(op)))
 
     def named(self, op: Op, name: str, within: Scope | None = None) -> list[Node]:
         """The values of one kind that have this name: calls of `read`, stores to `.speed`..."""
         if op not in self._by_name:
-            names = self._by_name[op] = defaultdict(list)
+            by_name = self._by_name[op] = defaultdict(list)
+            names, numbers = self.rows.names, self.rows.name_numbers
             for index in self._indexes(op):
-                names[self.rows[index][1]].append(index)
-        found = self._by_name[op].get(name, [])
+                by_name[names[numbers[index]]].append(index)
+        found = self._by_name[op].get(name)
+        if found is None:
+            return []
         if within is not None:
             found = found[bisect_left(found, within.row.first) : bisect_left(found, within.row.end)]
-        return [self.node(index) for index in found]
+        return list(map(self.node, found))
 
     def readers(self, name: str, scope: Scope) -> dict[Node, list[Node]]:
         """For each binding of a variable, the names within a scope that may read it."""
@@ -102,16 +106,17 @@ class Module:
         statement = self.statement_at(index)
         if statement not in self._users:
             users = self._users[statement] = defaultdict(list)
-            # Only these statements use a value of their own after, or inside, a nested statement.
-            end = statement.row.end if statement.kind in ("def", "class", "match") else statement.own_end
-            for user in range(statement.row.first, end):
-                for argument in self.rows[user][2]:
+            # Only `match` uses a value of its own inside a nested statement, and only a definition after one.
+            own = range(statement.row.first, statement.row.end if statement.kind == "match" else statement.own_end)
+            last = range(statement.row.head, statement.row.end) if statement.kind in ("def", "class") else ()
+            for user in (*own, *last):
+                for argument in self.rows.args(user):
                     users[argument].append(user)
         return self._users[statement].get(index, [])
 
     def _indexes(self, op: Op) -> list[int]:
         if op not in self._by_op:
-            self._by_op[op] = [index for index, row in enumerate(self.rows) if row[0] == op]
+            self._by_op[op] = self.rows.of_kind(op)
         return self._by_op[op]
 
     @cached_property
@@ -127,21 +132,22 @@ class Module:
         """The scope inside each function or class value."""
         return {scope.row.node: scope for scope in self.scopes}
 
-    @cached_property
-    def statements(self) -> list[Statement]:
-        return [Statement(self, index, row) for index, row in enumerate(self.graph.statements)]
+    def arm(self, parent: int, arm: Arm) -> list[Statement]:
+        """The statements in one arm of a statement, as the same list each time."""
+        if (parent, arm) not in self._arms:
+            self._arms[parent, arm] = list(map(self.statement, self._nested.get((parent, arm), ())))
+        return self._arms[parent, arm]
 
     @cached_property
-    def children(self) -> dict[tuple[int, Arm], list[Statement]]:
-        """The statements in each arm of each statement."""
-        arms = defaultdict(list)
-        for statement in self.statements:
-            arms[statement.row.parent, statement.row.arm].append(statement)
-        return dict(arms)
+    def _nested(self) -> dict[tuple[int, Arm], list[int]]:
+        nested = defaultdict(list)
+        for index, row in enumerate(self.graph.statements):
+            nested[row.parent, row.arm].append(index)
+        return nested
 
     @property
     def body(self) -> list[Statement]:
-        return self.children.get((NOTHING, "body"), [])
+        return self.arm(NOTHING, "body")
 
     def scope_at(self, index: int) -> Scope:
         scope = self.scopes[bisect_right(self._scope_starts, index) - 1]
@@ -154,7 +160,7 @@ class Module:
         found = bisect_right(self._statement_starts, index) - 1
         while index >= rows[found].end:
             found = rows[found].parent
-        return self.statements[found]
+        return self.statement(found)
 
     @cached_property
     def _scope_starts(self) -> list[int]:
@@ -180,15 +186,6 @@ class Module:
     @cached_property
     def lines(self) -> Lines:
         return Lines(self.text)
-
-    @property
-    def layout(self) -> "Layout":
-        """Costs a second parse: use it only where a finding is shown."""
-        if self._layout is None:
-            graph, self._layout = lower_and_locate(self.text, locate=True)
-            if graph.rows != self.rows or self._layout is None:
-                raise Unreadable("the file changed while it was being checked")
-        return self._layout
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both from 1."""

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from uncertlint.flow.facts import NOTHING, Arm, Directive, ScopeRow, Span, StatementRow
+from uncertlint.flow.facts import NOTHING, Arm, Directive, Op, ScopeRow, Span
 from uncertlint.flow.labels import label
+from uncertlint.flow.rows import OPS
 
 if TYPE_CHECKING:
     from uncertlint.flow.module import Module
@@ -33,7 +34,9 @@ class Node:
     def __init__(self, module: "Module", index: int) -> None:
         self.module = module
         self.id = index
-        self.op, self.name, _ = module.rows[index]
+        rows = module.rows
+        self.op = OPS[rows.codes[index]]
+        self.name = rows.names[rows.name_numbers[index]]
         self._args: tuple[Node, ...] | None = None
         self._definitions: tuple[Node, ...] | None = None
         self._scope: Scope | None = None
@@ -44,7 +47,7 @@ class Node:
     @property
     def args(self) -> tuple["Node", ...]:
         if self._args is None:
-            self._args = tuple(map(self.module.node, self.module.rows[self.id][2]))
+            self._args = tuple(map(self.module.node, self.module.rows.args(self.id)))
         return self._args
 
     @property
@@ -144,11 +147,11 @@ class Node:
     @property
     def span(self) -> Span:
         """Without any parentheses around it."""
-        return self.module.layout.values[self.id]
+        return self.module.layout.value(self.id)
 
     @property
     def outer_span(self) -> Span:
-        return self.module.layout.parenthesised.get(self.id) or self.span
+        return self.module.layout.with_parentheses(self.id)
 
     @property
     def text(self) -> str:
@@ -162,7 +165,8 @@ class Node:
 class Statement:
     __slots__ = ("index", "kind", "module", "row")
 
-    def __init__(self, module: "Module", index: int, row: StatementRow) -> None:
+    def __init__(self, module: "Module", index: int) -> None:
+        row = module.graph.statements[index]
         self.module, self.index, self.row, self.kind = module, index, row, row.kind
 
     def __repr__(self) -> str:
@@ -180,7 +184,7 @@ class Statement:
 
     @property
     def parent(self) -> "Statement | None":
-        return None if self.row.parent == NOTHING else self.module.statements[self.row.parent]
+        return None if self.row.parent == NOTHING else self.module.statement(self.row.parent)
 
     @property
     def enclosing(self) -> Iterator["Statement"]:
@@ -195,7 +199,7 @@ class Statement:
         return [outer for outer in self.enclosing if outer.kind in LOOPS]
 
     def arm(self, arm: Arm) -> list["Statement"]:
-        return self.module.children.get((self.index, arm), [])
+        return self.module.arm(self.index, arm)
 
     @property
     def body(self) -> list["Statement"]:
@@ -208,7 +212,7 @@ class Statement:
 
     @property
     def siblings(self) -> list["Statement"]:
-        return self.module.children[self.row.parent, self.row.arm]
+        return self.module.arm(self.row.parent, self.row.arm)
 
     @property
     def following(self) -> list["Statement"]:
@@ -218,11 +222,11 @@ class Statement:
     def walk(self) -> Iterator["Statement"]:
         """This statement and all that are nested in it."""
         yield self
-        statements = self.module.statements
+        statements = self.module.graph.statements
         for index in range(self.index + 1, len(statements)):
-            if statements[index].row.parent < self.index:
+            if statements[index].parent < self.index:
                 return
-            yield statements[index]
+            yield self.module.statement(index)
 
     def holds(self, node: Node) -> bool:
         return node.module is self.module and self.row.first <= node.id < self.row.end
@@ -245,12 +249,12 @@ class Statement:
 
     @property
     def span(self) -> Span:
-        return self.module.layout.statements[self.index]
+        return self.module.layout.statement(self)
 
     @property
     def header(self) -> Span:
         """A compound statement up to its colon; the whole of any other."""
-        return self.module.layout.headers[self.index]
+        return self.module.layout.header(self)
 
 
 class Scope:
@@ -284,10 +288,9 @@ class Scope:
         """Whether a value is in this scope or one nested in it."""
         return node.module is self.module and self.row.first <= node.id < self.row.end
 
-    def nodes(self, op: str) -> list[Node]:
+    def nodes(self, op: Op) -> list[Node]:
         """Its own values of one kind, such as its returns."""
-        rows = self.module.rows
-        found = [self.module.node(index) for index in range(self.row.first, self.row.end) if rows[index][0] == op]
+        found = map(self.module.node, self.module.rows.of_kind(op, self.row.first, self.row.end))
         return [node for node in found if node.scope is self]
 
     def bindings(self, name: str) -> list[Node]:

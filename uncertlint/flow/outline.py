@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from uncertlint.flow.facts import Row
 from uncertlint.flow.module import Module
+from uncertlint.flow.nodes import Node
 
 Role = Literal[
     "call",  # the last name of something that it calls
@@ -25,40 +25,33 @@ OWN = ("self", "cls")
 
 def outline(module: Module) -> dict[str, list[str]]:
     rows = module.rows
-    names: dict[Role, set[str]] = {role: set() for role in ("call", "load", "store", "member", "base", "import")}
-    attributes, callees, filled = [], set(), []
-    for index, (op, name, args) in enumerate(rows):
-        if op == "attribute":
-            attributes.append(index)
-        elif op == "call":
-            names["call"].add(name)
-            callees.add(args[0])
-            if name in FILLING and rows[args[0]][0] == "attribute":
-                filled.append(rows[args[0]][2][0])
-        elif op == "set_attribute":
-            names["member" if rows[args[0]][1] in OWN else "store"].add(name)
-        elif op == "set_item":
-            filled.append(args[0])
-        elif op == "import":
-            names["import"].update(name.split("."))
-        elif op == "class":
-            names["base"].update(root(rows, base)[1] for base in args if rows[base][0] != "keyword")
-    names["load"].update(rows[index][1] for index in attributes if index not in callees)
-    for op, name, args in (root(rows, index) for index in filled):
-        if (op == "attribute" and rows[args[0]][1] not in OWN) or (op == "name" and name in names["import"]):
-            names["store"].add(name)
-    for scope in module.graph.scopes:
-        if scope.kind == "class":
-            names["member"].update(scope.bindings)
+    calls = rows.of_kind("call")
+    loads = set(rows.of_kind("attribute")).difference([rows.args(call)[0] for call in calls])
+    bases = (base for cls in module.nodes("class") for base in cls.args if base.op != "keyword")
+    names: dict[Role, set[str]] = {
+        "call": rows.names_of_kind("call"),
+        "load": {rows.names[rows.name_numbers[load]] for load in loads},
+        "store": set(),
+        "member": {name for scope in module.graph.scopes if scope.kind == "class" for name in scope.bindings},
+        "base": {root(base).name for base in bases},
+        "import": {part for name in rows.names_of_kind("import") for part in name.split(".")},
+        "comment": {DECLARATION} if module.declarations and DECLARATION in module.text else set(),
+    }
+    for store in module.nodes("set_attribute"):
+        names["member" if store.args[0].name in OWN else "store"].add(store.name)
+    filled = [call.receiver for name in FILLING for call in module.named("call", name) if call.receiver]
+    for holder in map(root, [*filled, *(store.args[0] for store in module.nodes("set_item"))]):
+        is_imported = holder.op == "name" and holder.name in names["import"]
+        if is_imported or (holder.op == "attribute" and holder.args[0].name not in OWN):
+            names["store"].add(holder.name)
     for note in module.nodes("annotation"):
         if note.scope.kind == "class" and note.statement.kind == "assign":
             names["member"].add(note.name)
-    names["comment"] = {DECLARATION} if module.declarations and DECLARATION in module.text else set()
     return {role: sorted(found - {""}) for role, found in names.items()}
 
 
-def root(rows: list[Row], index: int) -> Row:
+def root(node: Node) -> Node:
     """`table` in `table[row][column]`."""
-    while rows[index][0] == "item":
-        index = rows[index][2][0]
-    return rows[index]
+    while node.op == "item":
+        node = node.args[0]
+    return node

@@ -7,16 +7,28 @@ import warnings
 import libcst as cst
 
 from uncertlint.flow.facts import Unreadable
+from uncertlint.flow.sharing import shared_nodes
+from uncertlint.flow.statements import Lowering
 
+TOO_NESTED = "nested too deeply to analyse"
 INDENT = re.compile(r"^[ \t]+")
 
 
-def parse(text: str) -> cst.Module:
+def parse_and_lower(text: str, *, for_positions: bool) -> tuple[cst.Module, Lowering]:
     try:
-        return cst.parse_module(text)
+        tree = parse(text, for_positions)
+        return tree, Lowering(tree)
+    except RecursionError:
+        raise Unreadable(TOO_NESTED) from None
+
+
+def parse(text: str, for_positions: bool) -> cst.Module:
+    try:
+        with shared_nodes(leaves_too=not for_positions):
+            return cst.parse_module(text)
     except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, ValueError) as error:
         if (spaced := without_tabs(text)) != text:
-            return parse(spaced)
+            return parse(spaced, for_positions)
         raise explain(text, error) from None
 
 

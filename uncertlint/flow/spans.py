@@ -10,8 +10,8 @@ from typing import Any
 import libcst as cst
 from libcst._nodes.internal import CodegenState
 
-from uncertlint.flow.facts import Span, Unreadable
-from uncertlint.flow.statements import Lowering
+from uncertlint.flow.facts import Graph, Span, Spans, Unreadable
+from uncertlint.flow.parsing import TOO_NESTED, parse_and_lower
 
 BLANK = " \t\r\n\f\\"
 NO_CONTEXT = nullcontext()
@@ -56,28 +56,26 @@ class TokenFinder(CodegenState):
         return Span(self.starts[first], self.ends[end - 1])
 
 
-class Layout:
-    """The spans of a module's values, statements and comments."""
-
-    def __init__(self, text: str, tree: cst.Module, lowering: Lowering) -> None:
-        tokens = TokenFinder(text)
+def locate(text: str) -> tuple[Graph, Spans]:
+    """A text's graph, with the spans of its values, statements and comments. Raises `Unreadable`."""
+    tree, lowering = parse_and_lower(text, for_positions=True)
+    tokens = TokenFinder(text)
+    try:
         tree._codegen(tokens)
-        self.comments = tokens.comments
-        self.values: list[Span] = []
-        self.parenthesised: dict[int, Span] = {}
-        for value, syntax in enumerate(lowering.syntax):
-            first, end = tokens.extents[id(syntax)]
-            if text[tokens.starts[end - 1]] in ",;" and type(syntax) is not cst.Tuple:
-                end -= 1
-            if depth := len(syntax.lpar) if isinstance(syntax, cst.BaseExpression) else 0:
-                self.parenthesised[value] = tokens.span(first, end)
-                depth -= isinstance(syntax, cst.Tuple | cst.GeneratorExp)  # one pair is part of these
-            self.values.append(tokens.span(first + depth, end - depth))
-        self.statements: list[Span] = []
-        self.headers: list[Span] = []
-        """A compound statement up to its colon; the whole of any other."""
-        for syntax in lowering.statement_syntax:
-            first, end = tokens.extents[id(syntax)]
-            self.statements.append(tokens.span(first, end))
-            body = syntax.cases[0] if isinstance(syntax, cst.Match) else getattr(syntax, "body", None)
-            self.headers.append(tokens.span(first, end if body is None else tokens.extents[id(body)][0]))
+    except RecursionError:
+        raise Unreadable(TOO_NESTED) from None
+    spans = Spans({}, {}, {}, {}, tokens.comments)
+    for value, syntax in enumerate(lowering.syntax):
+        first, end = tokens.extents[id(syntax)]
+        if text[tokens.starts[end - 1]] in ",;" and type(syntax) is not cst.Tuple:
+            end -= 1
+        if depth := len(syntax.lpar) if isinstance(syntax, cst.BaseExpression) else 0:
+            spans.parenthesised[value] = tokens.span(first, end)
+            depth -= isinstance(syntax, cst.Tuple | cst.GeneratorExp)  # one pair is part of these
+        spans.values[value] = tokens.span(first + depth, end - depth)
+    for index, syntax in enumerate(lowering.statement_syntax):
+        first, end = tokens.extents[id(syntax)]
+        spans.statements[index] = tokens.span(first, end)
+        body = syntax.cases[0] if isinstance(syntax, cst.Match) else getattr(syntax, "body", None)
+        spans.headers[index] = tokens.span(first, end if body is None else tokens.extents[id(body)][0])
+    return lowering.graph, spans

@@ -25,7 +25,7 @@ class Lowering(ExpressionLowering):
         self.parent = NOTHING
         self.loop = Loop()
         self.statements(tree.body, "body")
-        self.scope.end = len(self.rows)
+        self.finish()
 
     def statements(self, nodes: Sequence[cst.CSTNode], arm: Arm) -> None:
         for node in nodes:

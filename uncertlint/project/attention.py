@@ -32,7 +32,7 @@ MOST_HANDOVERS = 2
 COMPUTED_KINDS = ("statistic", "prediction", "score", "fit")
 TOPICS = ("quantities.measured", "quantities.topical", "measuring.sensors")
 IMPORTED_PACKAGE = re.compile(r"\n(?:    )?(?:import|from) (\w+)")
-TAKEN_QUANTITY = re.compile(r"(?:read|get)_(\w+)\(")
+TAKEN_QUANTITY = re.compile(r"_(?:(?<=read_)|(?<=get_))(\w+)\(")  # a literal start makes the search fast
 
 
 class Attention:
@@ -45,6 +45,7 @@ class Attention:
         self._libraries = cache(self._imported_sources)
         self._is_neighbour = cache(self._is_beside_measuring)
         self._measures = cache(self._text_measures)
+        self._plain_names: set[str] = set()
 
     @cached_property
     def is_everywhere(self) -> bool:
@@ -103,8 +104,11 @@ class Attention:
         return facts.difference(computed).union(kept)
 
     def _speaks_of_measuring(self, scope: Scope) -> bool:
-        names = {name for op, name, _ in scope.module.rows[scope.row.first : scope.row.end] if op != "literal"}
-        return not names.isdisjoint(self._libraries(scope.module)) or any_mentions(names, TOPICS)
+        names = scope.module.rows.names_between(scope.row.first, scope.row.end)
+        if not names.isdisjoint(self._libraries(scope.module)) or any_mentions(names - self._plain_names, TOPICS):
+            return True
+        self._plain_names |= names
+        return False
 
     def _is_beside_measuring(self, module: Module) -> bool:
         """Whether it imports a file that measures, or a file that declares a reading imports it."""

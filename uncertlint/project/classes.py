@@ -63,9 +63,7 @@ class Classes:
 
     def _annotations(self, cls: Node) -> dict[str, Node]:
         """The annotated names in a class's own body."""
-        rows, module = cls.module.rows, cls.module
-        notes = (module.node(i) for i in range(cls.body.row.first, cls.body.row.end) if rows[i][0] == "annotation")
-        return {note.name: note for note in notes if note.scope is cls.body and note.statement.kind == "assign"}
+        return {note.name: note for note in cls.body.nodes("annotation") if note.statement.kind == "assign"}
 
     def _fields(self, cls: Node) -> list[Node]:
         """A record's annotations, which play the part of its parameters."""

@@ -20,8 +20,10 @@ def fillings(module: Module) -> dict[tuple[str, str], list[Filling]]:
     """By the holder's op and name."""
     rows = module.rows
     found: dict[tuple[str, str], list[Filling]] = defaultdict(list)
-    for index, (op, name, args) in enumerate(rows):
-        if op == "call" and name in FILLING and len(args) > 1 and rows[args[0]][0] == "attribute":
+    calls = [call.id for name in FILLING for call in module.named("call", name)]
+    for index in sorted([*calls, *rows.of_kind("set_item"), *rows.of_kind("set_attribute")]):
+        op, _, args = rows[index]
+        if op == "call" and len(args) > 1 and rows[args[0]][0] == "attribute":
             target = rows[args[0]][2][0]
         elif op == "set_item" or (op == "set_attribute" and rows[args[0]][1] not in OWN):
             target = args[0]

@@ -8,7 +8,7 @@ from uncertlint.files.document import Document
 from uncertlint.flow import Module
 from uncertlint.problem import FileError, Problem
 from uncertlint.workspace.concordance import Concordance
-from uncertlint.workspace.lowerings import Lowerings, names_in
+from uncertlint.workspace.lowerings import Lowerings, has_name, names_in
 
 __all__ = ["Lowerings", "Workspace"]
 
@@ -45,11 +45,11 @@ class Workspace:
         if (role, name) not in self._answers:
             if role not in self._outlines:
                 outlines = {path: outline.get(role, "") for path, outline in self._known_outlines.items()}
-                self._outlines[role] = Concordance(outlines, names_in)
+                self._outlines[role] = Concordance(outlines, names_in, has_name)
             found = self._outlines[role].containing(name) + [
                 path
                 for path in self._unparsed.containing_words_of(name)
-                if name in names_in(self.lowerings.summary(self.documents[path]).outline.get(role, ""))
+                if has_name(self.lowerings.summary(self.documents[path]).outline.get(role, ""), name)
             ]
             self._answers[role, name] = sorted(found, key=_order)
         return self._answers[role, name]

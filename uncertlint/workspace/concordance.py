@@ -11,10 +11,20 @@ _SCANS = 60
 _words = re.compile(r"\w+").findall
 
 
+def _has_word(text: str, word: str) -> bool:
+    return word in text and re.search(rf"{word}(?<!\w{word})(?!\w)", text) is not None
+
+
 class Concordance:
-    def __init__(self, texts: Mapping[Path, str], words: Callable[[str], Iterable[str]] = _words) -> None:
+    def __init__(
+        self,
+        texts: Mapping[Path, str],
+        words: Callable[[str], Iterable[str]] = _words,
+        has_word: Callable[[str, str], bool] = _has_word,
+    ) -> None:
         self._texts = texts
         self._words = words
+        self._has_word = has_word
         self._scans = 0
         self._index: dict[str, list[Path]] | None = None
 
@@ -22,7 +32,7 @@ class Concordance:
         if self._index is None:
             self._scans += 1
             if self._scans <= _SCANS:
-                return [path for path, text in self._texts.items() if word in text and word in self._words(text)]
+                return [path for path, text in self._texts.items() if self._has_word(text, word)]
             self._index = defaultdict(list)
             for path, text in self._texts.items():
                 for each in set(self._words(text)):

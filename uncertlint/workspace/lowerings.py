@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from sys import intern
 
 from msgspec import Raw, Struct, msgpack
 
@@ -11,8 +10,7 @@ from uncertlint.cache import Cache
 from uncertlint.files.document import Document
 from uncertlint.files.nesting import overflows_parser
 from uncertlint.flow import Graph, Module, Unreadable
-from uncertlint.flow.facts import Row
-from uncertlint.flow.module import lower_and_locate
+from uncertlint.flow.module import lower_with_spans
 from uncertlint.flow.outline import outline
 from uncertlint.problem import TOO_DEEP, FileError, mishap
 from uncertlint.stack import deep
@@ -36,7 +34,11 @@ class Lowered(Struct, array_like=True, gc=False):
 
 
 def names_in(role: str) -> list[str]:
-    return role.split(_SEPARATOR) if role else []
+    return role.split(_SEPARATOR)[1:-1]
+
+
+def has_name(role: str, name: str) -> bool:
+    return f"{_SEPARATOR}{name}{_SEPARATOR}" in role
 
 
 class Lowerings:
@@ -44,9 +46,7 @@ class Lowerings:
         self._cache = cache
         self._lowered: dict[str, Lowered] = {}
         self._indexed: frozenset[str] = frozenset()
-        self._leaves: dict[Row, Row] = {}
-        # Reading a file's comments gives its positions too, which saves the second parse.
-        self._located: dict[tuple[Path, str], Module] = {}
+        self._modules: dict[tuple[Path, str], Module] = {}
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:
@@ -60,16 +60,11 @@ class Lowerings:
         return self.summaries.get(document.digest) or self.lowered(document).summary
 
     def module(self, document: Document) -> Module | None:
-        lowered = self.lowered(document)
-        if located := self._located.pop((document.path, document.digest), None):
-            return located
-        graph = msgpack.decode(lowered.graph, type=Graph | None)
-        if not graph:
-            return None
-        # Half of all values are names and literals that recur. Sharing them saves a third of the graphs' memory.
-        share = self._leaves.setdefault
-        graph.rows = [(row[0], intern(row[1]), row[2]) if row[2] else share(row, row) for row in graph.rows]
-        return Module(document.path, graph, lambda: document.code.text)
+        """A module depends on its text alone, so it serves every check until that changes."""
+        key, encoded = (document.path, document.digest), self.lowered(document).graph
+        if key not in self._modules and (graph := msgpack.decode(encoded, type=Graph | None)):
+            self._modules[key] = Module(document.path, graph, lambda: document.code.text)
+        return self._modules.get(key)
 
     def lowered(self, document: Document) -> Lowered:
         if document.digest not in self._lowered:
@@ -91,9 +86,8 @@ class Lowerings:
         except FileError as error:
             return _refused(error)
         document.forget_code()
-        if module.directives:
-            self._located[document.path, document.digest] = module
-        names = {role: _SEPARATOR.join(each) for role, each in outline(module).items()}
+        self._modules[document.path, document.digest] = module
+        names = {role: _SEPARATOR.join(["", *each, ""]) for role, each in outline(module).items()}
         return msgpack.encode([Summary(names), module.graph])
 
     def add(self, digest: str, entry: bytes) -> None:
@@ -107,13 +101,12 @@ class Lowerings:
 
     def keep(self, documents: Iterable[Document]) -> None:
         """Forget every other text, and save the outlines of these for the next run."""
-        self._located.clear()
-        self._leaves.clear()
         is_saved = {document.digest: not document.is_unsaved for document in documents}
         self.summaries = {
             digest: each for digest, each in self.summaries.items() if digest in is_saved and each.is_lasting
         }
         self._lowered = {digest: lowered for digest, lowered in self._lowered.items() if digest in self.summaries}
+        self._modules = {key: module for key, module in self._modules.items() if key[1] in self.summaries}
         index = {digest: summary for digest, summary in self.summaries.items() if is_saved[digest]}
         if self._cache and not self._indexed.issuperset(index):
             self._cache.put(_INDEX, msgpack.encode(index))
@@ -130,8 +123,8 @@ def _module(document: Document) -> Module:
     if overflows_parser(text):
         raise FileError(TOO_DEEP)
     try:
-        graph, layout = lower_and_locate(text, locate=False)
+        graph, spans = lower_with_spans(text)
     except Unreadable as error:
         cell, row, column = document.code.locate(error.line, error.column)
         raise FileError(error.cause, row, column, cell) from None
-    return Module(document.path, graph, lambda: text, layout)
+    return Module(document.path, graph, lambda: document.code.text, spans)
