@@ -127,3 +127,24 @@ def test_a_test_whose_complement_is_ignored_stays():
 def test_a_helper_that_gives_up_protects_and_one_that_checks_its_arguments_does_not(check, obstacles):
     helper = f"log = []\ndef note(text):\n    {check}\n    log.append(text)\n"
     assert fix(helper + LOOP + "if v > 4: note('high')\n").obstacles == obstacles
+
+
+@pytest.mark.parametrize(
+    ("later", "obstacles"),
+    [
+        ("if self.high: raise OSError", ["protective"]),
+        ("assert len(self.high) < 3", ["protective"]),
+        ("if len(self.high[1:]) % 2: motor.stop()", ["protective"]),
+        ("if self.high is None: raise OSError", []),
+        ("assert len(self.high) == len(self.names)", []),
+    ],
+)
+def test_what_is_collected_protects_unless_it_only_meets_a_distant_check(later, obstacles):
+    program = f"""
+        class Log:
+            def scan(self, values):  # uncertlint: sigma=1
+                self.high = [v for v in values if v > 4]
+            def report(self):
+                {later}
+        """
+    assert fix(program).obstacles == obstacles

@@ -16,6 +16,9 @@ JUMPS = ("return", "continue", "break", "raise")
 class Arm:
     outcome: bool | None
     action: Action | None
+    """What it stops, brakes or alarms."""
+    exit: Action | None = None
+    """How it raises, or leaves a loop."""
     signals: Sequence[Node] = ()
     """What it sets, returns or collects, through which it can steer another branch."""
 
@@ -63,7 +66,7 @@ class Arms:
         elif statement.head is not test:
             return
         elif statement.kind in ("assert", "while"):
-            yield Arm(False, Action("fails an assertion" if statement.kind == "assert" else "ends a loop"))
+            yield Arm(False, None, Action("fails an assertion" if statement.kind == "assert" else "ends a loop"))
         elif statement.kind in ("for", "match"):
             values = [value for each in statement.body for value in each.values]
             yield Arm(True if statement.kind == "for" else None, self.first_action(values))
@@ -76,8 +79,8 @@ class Arms:
         later = self.remainder(rest)
         leaving = exit_among(branch, [inner for each in arm for inner in each.walk()]) or later.exit
         lasting = [each for each in filter(None, map(self.signal_of, values)) if outlives(each, branch)]
-        action = Action(leaving) if leaving else self.first_action(values) or later.action
-        return Arm(outcome, action, [*lasting, *later.flags])
+        action = self.first_action(values) or later.action
+        return Arm(outcome, action, Action(leaving) if leaving else None, [*lasting, *later.flags])
 
     def remainder(self, statements: list[Statement]) -> Remainder:
         """Worked out from the end of the block, so that a row of early returns shares the work."""
