@@ -70,6 +70,14 @@ def test_naming_an_excluded_file_does_not_change_the_others(project):
     assert project.flagged("rules.py", "test_rules.py") == []
 
 
+def test_a_testing_folder_is_checked_but_says_nothing_of_the_program(project):
+    caller = "from rules import fast\nx = read()  # uncertlint: sigma=1\nfast(x)\nif x > 9: go()\n"
+    project.write({"rules.py": "def fast(x):\n    if x > 4: go()\n", "testing/bench.py": caller})
+    assert project.flagged() == ["testing/bench.py"]
+    (project.root / "testing").rename("tools")
+    assert project.flagged() == ["rules.py", "tools/bench.py"]
+
+
 def test_without_a_project_a_file_is_seen_with_its_siblings(project):
     (project.root / "pyproject.toml").unlink()
     project.write({"sensor.py": SENSOR, "user.py": USER})

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from uncertlint.files.patterns import Patterns
+from uncertlint.files.suites import TEST_FILE, TEST_FOLDERS
 from uncertlint.problem import Problem
 from uncertlint.settings import Settings
 
@@ -15,8 +16,6 @@ _TOOL_FOLDERS = frozenset({
     "__pypackages__", "_build", "build", "dist", "dist-packages", "node_modules", "site-packages", "venv",
 })  # fmt: skip
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-_TEST_FOLDERS = frozenset({"test", "tests"})
-_TEST_FILE = re.compile(r"(test_.*|.*_test|tests|conftest)\.py")
 _PYTHON_SHEBANG = re.compile(rb"#![^\n]*\b(python|uv run)")
 
 
@@ -29,8 +28,8 @@ class Tree:
         self.unlisted: list[Problem] = []  # folders that `walk` could not open
         self._recursive = recursive
         self._exclude = Patterns.of_settings(settings.folder, settings.exclude)
-        self._with_tests = settings.include_tests or (is_excluded and top.name in _TEST_FOLDERS)
-        if is_excluded and self._exclude.covers(top / ".py"):
+        self._with_tests = settings.include_tests or (is_excluded and top.name in TEST_FOLDERS)
+        if is_excluded and self._exclude.covers_all_in(top):
             self._exclude = Patterns(top, ())
         self._inherited = [] if is_excluded else _ignores_above(top)
 
@@ -50,16 +49,13 @@ class Tree:
                 continue
             if ".gitignore" in entries:
                 ignores = _ignores_in(folder, ".gitignore") + ignores
-            prefix = folder.as_posix().rstrip("/")
+            prefix = folder.as_posix().rstrip("/")  # text, as a Path for each entry would be slow
             for name, entry in entries.items():
+                path = f"{prefix}/{name}"
                 if entry.is_dir(follow_symlinks=False):
-                    if self._recursive and self._admits_folder(f"{prefix}/{name}", name, ignores):
+                    if self._recursive and self._admits_folder(path, name, ignores):
                         folders.append((folder / name, ignores))
-                elif (
-                    (name.endswith(_SUFFIXES) or "." not in name)
-                    and self._admits_file(f"{prefix}/{name}", name, ignores)
-                    and _is_python(entry)
-                ):
+                elif _may_be_python(name) and self._admits_file(path, name, ignores) and _is_python(entry):
                     found.append(folder / name)
         return found
 
@@ -77,14 +73,13 @@ class Tree:
         return is_folder or self._admits_file(path.as_posix(), path.name, ignores)
 
     def _admits_folder(self, path: str, name: str, ignores: list[Patterns]) -> bool:
-        by_default = name not in _TOOL_FOLDERS and (self._with_tests or name not in _TEST_FOLDERS)
+        by_default = name not in _TOOL_FOLDERS and (self._with_tests or name not in TEST_FOLDERS)
         return self._admits(path, by_default, ignores, is_folder=True)
 
     def _admits_file(self, path: str, name: str, ignores: list[Patterns]) -> bool:
         is_resource_fork = name.startswith("._")  # macOS leaves these on other systems' disks
-        return self._admits(
-            path, not is_resource_fork and (self._with_tests or not _TEST_FILE.fullmatch(name)), ignores
-        )
+        by_default = not is_resource_fork and (self._with_tests or not TEST_FILE.fullmatch(name))
+        return self._admits(path, by_default, ignores)
 
     def _admits(self, path: str, by_default: bool, ignores: list[Patterns], *, is_folder: bool = False) -> bool:
         if excluded := self._exclude.verdict(path, is_folder=is_folder):
@@ -97,7 +92,12 @@ class Tree:
         return True
 
 
+def _may_be_python(name: str) -> bool:
+    return name.endswith(_SUFFIXES) or "." not in name
+
+
 def _is_python(entry: os.DirEntry[str]) -> bool:
+    """A file without a suffix must be executable, and start Python on its first line."""
     try:
         if not entry.is_file():
             return False
@@ -127,5 +127,5 @@ def _ignores_above(top: Path) -> list[Patterns]:
         if os.path.lexists(folder / ".git"):
             ignores += _ignores_in(folder, ".git/info/exclude")
             # A project in an ignored folder is no part of that repository.
-            return [patterns for patterns in ignores if not patterns.covers(top / ".py")]
+            return [patterns for patterns in ignores if not patterns.covers_all_in(top)]
     return []

@@ -21,7 +21,7 @@ class Document:
     ) -> None:
         self.path = path
         self.data = data
-        self.is_notebook = path.name.endswith(".ipynb")
+        self.is_notebook = _is_notebook(path)
         self.is_unsaved = is_unsaved
         self._is_utf8 = is_utf8
         self._refusal = refusal or (_too_large(path) if len(data) > size_limit(path) else None)
@@ -73,7 +73,11 @@ class Document:
 
 
 def size_limit(path: Path) -> int:
-    return (MAX_NOTEBOOK_MB if path.name.endswith(".ipynb") else MAX_CODE_MB) << 20
+    return (MAX_NOTEBOOK_MB if _is_notebook(path) else MAX_CODE_MB) << 20
+
+
+def _is_notebook(path: Path) -> bool:
+    return path.name.endswith(".ipynb")
 
 
 def _too_large(path: Path) -> str:

@@ -25,8 +25,11 @@ def overflows_parser(text: str) -> bool:
     marks = (*_SIGNS, *"([{", *_WORDS, "lambda")
     if len(text) <= _PARSER_LEVELS or sum(map(text.count, marks)) <= _PARSER_LEVELS:
         return False
-    outside: list[tuple[int, int]] = []
-    above = levels = deepest = unended = 0  # levels above the innermost bracket, in its item, and in its deepest item
+    above = 0  # levels above the innermost open bracket
+    levels = 0  # in that bracket's current item
+    deepest = 0  # in the deepest of its earlier items
+    outside: list[tuple[int, int]] = []  # `levels` and `deepest` for each bracket further out
+    unended = 0
     for token in re.finditer(_TOKEN, text, re.DOTALL):
         kind = token.lastgroup
         if kind == "open":
@@ -38,10 +41,19 @@ def overflows_parser(text: str) -> bool:
             above, levels = above - levels - 1, max(levels, inside) + 1
         elif kind == "end" and (token[0] == "," or not outside):
             levels, deepest = 0, max(levels, deepest)
-        elif kind == "string" and {"f", "t"} & set(text[max(token.start() - 2, 0) : token.start()].lower()):
-            levels += len(re.findall(rf"{_OPERATOR}|[(\[]", "".join(re.findall(r"\{[^{}]*", token[0]))))
+        elif kind == "string":
+            levels += _levels_in_fields(token)
         levels += kind == "operator"
         unended += kind == "unended"
         if above + levels + unended > _PARSER_LEVELS:
             return True
     return False
+
+
+def _levels_in_fields(string: re.Match[str]) -> int:
+    """The `{...}` fields of an f-string or a t-string are code too."""
+    prefix = string.string[max(string.start() - 2, 0) : string.start()].lower()
+    if "f" not in prefix and "t" not in prefix:
+        return 0
+    fields = "".join(re.findall(r"\{[^{}]*", string[0]))
+    return len(re.findall(rf"{_OPERATOR}|[(\[]", fields))

@@ -34,6 +34,10 @@ class Patterns:
         """Whether a file matches, or a folder above it does."""
         return any(self.verdict(path.as_posix(), is_folder=path != file) for path in (file, *file.parents))
 
+    def covers_all_in(self, folder: Path) -> bool:
+        """Whether a Python file in `folder` would match, whatever its name."""
+        return self.covers(folder / ".py")
+
 
 def _alternatives(pattern: str) -> list[str]:
     choices = re.search(r"\{([^{}]*,[^{}]*)\}", pattern)

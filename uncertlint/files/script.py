@@ -1,6 +1,5 @@
 """A Python file's bytes as text, and back again."""
 
-import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -70,14 +69,21 @@ def read_script(data: bytes) -> Code:
     """Decode as Python itself would."""
     from tokenize import detect_encoding
 
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
-        raise FileError("saved as UTF-16 or UTF-32, which Python can't run; save it as UTF-8", 1)
+    # Python itself allows bytes that aren't UTF-8 beside a `# coding:` comment, but `tokenize` doesn't.
+    head = data[:4096].decode(errors="replace").encode()
     try:
-        encoding, _ = detect_encoding(iter(data[:4096].decode(errors="replace").encode().splitlines(True)).__next__)
+        encoding, _ = detect_encoding(iter(head.splitlines(keepends=True)).__next__)
         return Code(data.decode(encoding), encoding)
     except UnicodeDecodeError as error:
-        row = len((error.object[: error.start] + b".").splitlines())
-        cause = f"not valid {error.encoding}; save it as UTF-8, or name its encoding in a `# coding:` comment"
-        raise FileError(cause, row) from None
+        raise _undecodable(error) from None
     except (SyntaxError, LookupError, UnicodeError) as error:
         raise FileError(f"can't use its `# coding:` comment: {error}", 1) from None
+
+
+def _undecodable(error: UnicodeDecodeError) -> FileError:
+    if b"\0" in error.object:
+        return FileError("saved as UTF-16, or not text at all, so Python can't run it; save it as UTF-8", 1)
+    row = len(error.object[: error.start + 1].splitlines())
+    return FileError(
+        f"not valid {error.encoding}; save it as UTF-8, or name its encoding in a `# coding:` comment", row
+    )

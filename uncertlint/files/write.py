@@ -25,7 +25,7 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
 
 
 def replace_if_unchanged(path: Path, old: bytes, new: bytes) -> None:
-    """Put `new` in the file that held `old`, keeping its mode, its owner and links to it. Raises FileError."""
+    """Put `new` in the file that held `old`, keeping its mode, its owner and symbolic links to it. Raises FileError."""
     try:
         target = path.resolve()
         status = target.stat()

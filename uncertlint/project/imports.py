@@ -10,12 +10,12 @@ from typing import Protocol
 
 from uncertlint.catalogue import Catalogue
 from uncertlint.files.document import Document
+from uncertlint.files.suites import is_for_testing
 from uncertlint.flow import Module
 from uncertlint.flow.outline import outline
 
 RUNTIME = "uncertain_t"
 INIT = f"{os.sep}__init__"
-TEST_FOLDERS = frozenset({"test", "tests", "testing"})
 
 
 class Workspace(Protocol):
@@ -153,8 +153,7 @@ class Imports:
 
     def is_test(self, path: Path) -> bool:
         *folders, name = str(path).removeprefix(self._root).split(os.sep)
-        named = name.startswith("test_") or name.endswith("_test.py") or name in ("conftest.py", "tests.py")
-        return named or not TEST_FOLDERS.isdisjoint(folders)
+        return is_for_testing(folders, name)
 
 
 def stem_of(path: Path) -> str:

@@ -76,7 +76,7 @@ class Notebook(Code):
 
 
 def _code_cells(data: bytes) -> list[tuple[int, str]]:
-    if not data.strip() or data.startswith(b"version https://git-lfs"):
+    if not data.strip() or data.startswith(b"version https://git-lfs"):  # just created, or not yet downloaded
         return []
     try:
         notebook = json.loads(data)

@@ -66,34 +66,42 @@ def mask(source: str) -> Masked | None:
 
 
 def _pieces(body: str, magics: list[str]) -> Iterator[str]:
+    """`body` with a stand-in for each magic. The magics are added to `magics`."""
     start = 0
     while start < len(body):
         if found := _magic_at(body, start):
-            name = f"{MARK}{len(magics)}"
-            end = found.end("magic")
-            if found.re is _ESCAPED and found["magic"].rstrip().endswith((",", "(", "[", "{")):
-                end = len(body[: _end_of_statement(body, start) or end].rstrip("\r\n"))  # it goes on inside brackets
-            magic = body[found.start("magic") : end]
+            magic = _whole_magic(found)
             yield body[start : found.start("magic")]
-            if found.re is _TIMED:
-                yield f"{name};".ljust(len(magic))
-            elif found.start("magic") == start and "\n" not in magic:
-                yield f"#{name}"  # a statement here would end the cell's block of imports
-            else:
-                yield name + "\\\n " * magic.count("\n")
+            yield _stand_in(f"{MARK}{len(magics)}", magic, found)
             magics.append(magic)
-            start = end
+            start = found.start("magic") + len(magic)
         end = _end_of_statement(body, start) or len(body)
         yield body[start:end]
         start = end
 
 
+def _whole_magic(found: re.Match[str]) -> str:
+    """A magic goes on over further lines while it is inside brackets."""
+    may_go_on = found.re is _ESCAPED and found["magic"].rstrip().endswith((",", "(", "[", "{"))
+    if may_go_on and (end := _end_of_statement(found.string, found.start())):
+        return found.string[found.start("magic") : end].rstrip("\r\n")
+    return found["magic"]
+
+
+def _stand_in(name: str, magic: str, found: re.Match[str]) -> str:
+    if found.re is _TIMED:
+        return f"{name};".ljust(len(magic))
+    if found.start("magic") == found.start() and "\n" not in magic:
+        return f"#{name}"  # a statement here would end the cell's block of imports
+    return name + "\\\n " * magic.count("\n")
+
+
 def _magic_at(body: str, start: int) -> re.Match[str] | None:
-    if (timed := _TIMED.match(body, start)) and _is_simple_statement(
-        body[timed.end() : _end_of_statement(body, start)]
-    ):
+    timed = _TIMED.match(body, start)
+    if timed and _is_simple_statement(body[timed.end() : _end_of_statement(body, start)]):
         return timed
-    if (bare := _AUTOMAGIC.match(body, start)) and not _could_start_python(bare["magic"]):
+    bare = _AUTOMAGIC.match(body, start)
+    if bare and not _could_start_python(bare["magic"]):
         return bare
     return _ESCAPED.match(body, start) or _HELP.match(body, start)
 
