@@ -15,6 +15,7 @@ from uncertlint.problem import UsageError
 
 FILE = ".uncertlint-baseline.json"
 _VERSION = 1
+_WAY_OUT = "restore it, or delete it and run `uncertlint baseline`"
 
 
 class Entry(NamedTuple):
@@ -56,7 +57,6 @@ def _bare(text: str) -> str:
 def read(root: Path) -> Baseline:
     """Raises UsageError."""
     path = root / FILE
-    again = "restore it, or delete it and run `uncertlint baseline`"
     try:
         document = json.loads(path.read_bytes())
     except FileNotFoundError:
@@ -65,9 +65,13 @@ def read(root: Path) -> Baseline:
         raise UsageError(f"{path}: {error.strerror}") from None
     except json.JSONDecodeError as error:
         cause = "an unfinished merge" if error.doc.startswith("<<<<<<<", error.pos) else f"bad JSON ({error.msg})"
-        raise UsageError(f"{path}:{error.lineno}: the baseline holds {cause}; {again}") from None
+        raise UsageError(f"{path}:{error.lineno}: the baseline holds {cause}; {_WAY_OUT}") from None
     except (ValueError, RecursionError):
-        raise UsageError(f"{path}: the baseline is not JSON text; {again}") from None
+        raise UsageError(f"{path}: the baseline is not JSON text; {_WAY_OUT}") from None
+    return _entries(document, path)
+
+
+def _entries(document: object, path: Path) -> Baseline:
     match document:
         case {"version": int(version)} if version > _VERSION:
             raise UsageError(f"{path}: a newer uncertlint wrote this baseline (version {version}); upgrade to read it")
@@ -78,9 +82,9 @@ def read(root: Path) -> Baseline:
                     case {"file": str(file), "code": str(code), "in": str(scope), "text": str(text)}:
                         baseline.setdefault(file, []).append(Entry(code, scope, text))
                     case _:
-                        raise UsageError(f"{path}: finding {number} needs `file`, `code`, `in` and `text`; {again}")
+                        raise UsageError(f"{path}: finding {number} needs `file`, `code`, `in` and `text`; {_WAY_OUT}")
             return baseline
-    raise UsageError(f"{path}: a baseline needs a whole number for `version` and a list of `findings`; {again}")
+    raise UsageError(f"{path}: a baseline needs a whole number for `version` and a list of `findings`; {_WAY_OUT}")
 
 
 def write(root: Path, baseline: Mapping[str, Iterable[Entry]]) -> None:

@@ -29,6 +29,10 @@ class FileError(Exception):
         return Problem(str(path), self.cause, self.row, self.column, self.cell)
 
 
+class UsageError(Exception):
+    """A wrong flag, setting or baseline. The message is complete, and nothing has been written."""
+
+
 def mishap(error: Exception) -> str:
     """The cause to give for an exception that no stage meant to raise."""
     if isinstance(error, RecursionError):
@@ -45,7 +49,3 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
     return next(iter(get_close_matches(word, known, 1, cutoff)), None)
-
-
-class UsageError(Exception):
-    """A wrong flag, setting or baseline. The message is complete, and nothing has been written."""

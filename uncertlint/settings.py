@@ -40,6 +40,7 @@ class Settings(Struct, frozen=True):
 
 
 def is_root(folder: Path) -> bool:
+    """Whether a project starts here."""
     return os.path.isfile(os.path.join(folder, FILE)) or os.path.lexists(os.path.join(folder, ".git"))
 
 
@@ -83,6 +84,7 @@ def read_alpha(value: object) -> float:
 
 
 def _table(path: Path) -> object:
+    """Our table, or None. A file that never mentions us isn't parsed, so its mistakes aren't ours to report."""
     try:
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
@@ -98,13 +100,13 @@ def _table(path: Path) -> object:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
-        raise UsageError(f"{path}{f':{line[1]}' if line else ''}: not valid TOML: {error}") from None
+        where = f"{path}:{line[1]}" if line else path
+        raise UsageError(f"{where}: not valid TOML: {error}") from None
     match document:
         case {"tool": {"uncertlint": table}}:
             return table
     if near_miss := re.search(r"^[ \t]*\[((?:tools?\.)?uncertlint)[].]", text, re.IGNORECASE | re.MULTILINE):
-        row = text.count("\n", 0, near_miss.start()) + 1
-        raise UsageError(f"{path}:{row}: unknown table `{near_miss[1]}`; did you mean `tool.uncertlint`?")
+        raise UsageError(f"{path}:{_row(near_miss)}: unknown table `{near_miss[1]}`; did you mean `tool.uncertlint`?")
     return None
 
 
@@ -136,7 +138,11 @@ def _place(path: Path, key: str) -> str:
     start = text.rfind("\n", 0, max(text.find("tool.uncertlint"), 0)) + 1
     pattern = rf"""^[ \t]*(?:\[?tool\.uncertlint\.)?["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
     found = re.compile(pattern, re.MULTILINE).search(text, start)
-    return f"{path}:{text.count(chr(10), 0, found.start()) + 1}" if found else str(path)
+    return f"{path}:{_row(found)}" if found else str(path)
+
+
+def _row(found: re.Match[str]) -> int:
+    return found.string.count("\n", 0, found.start()) + 1
 
 
 def _strings(value: object) -> tuple[str, ...]:
@@ -148,7 +154,8 @@ def _strings(value: object) -> tuple[str, ...]:
 
 def _pattern(text: str) -> str:
     """Paths as people type them: `./build`, or `src\\generated` on Windows."""
-    return re.sub(r"^(!?)\./", r"\1/", re.sub(r"\\(?=\w|$|\*)", "/", text))
+    with_slashes = re.sub(r"\\(?=\w|$|\*)", "/", text)
+    return re.sub(r"^(!?)\./", r"\1/", with_slashes)
 
 
 def _boolean(value: object) -> bool:

@@ -23,21 +23,30 @@ class Excerpt:
     def frame(self, text: str = "", number: int | str = "") -> str:
         return f"{self._style('frame', f'{number:>{self._gutter}} |')} {text}".rstrip()
 
+    def jump(self, where: str) -> str:
+        """The line that says that what follows is in another file or cell."""
+        return self._style("frame", "::: ".rjust(self._gutter + 3)) + where
+
     def mark(self, location: Location, role: Role, stroke: str, note: str = "") -> Iterator[str]:
         if (location.path, location.cell) != self._file:
             self._file, self._shown = (location.path, location.cell), None
-            yield f"{self._style('frame', '::: '.rjust(self._gutter + 3))}{place(location)}"
+            yield self.jump(place(location))
         for row, line in enumerate(location.lines, location.row):
             start = location.column - 1 if row == location.row else len(line) - len(line.lstrip())
             end = location.end_column - 1 if row == location.end_row else len(line)
             before, marked, after = self._window(*map(_flat, (line[:start], line[start:end], line[end:])))
-            if self._shown != (row, before + marked + after):
-                if self._shown and not 0 <= row - self._shown[0] <= 1:
-                    yield self._style("frame", ":".rjust(self._gutter + 2))
-                self._shown = (row, before + marked + after)
-                yield self.frame(before + marked + after, row)
+            yield from self._source(row, before + marked + after)
             is_last = row == location.row + len(location.lines) - 1
             yield from self._underline(_width(before), stroke * max(_width(marked), 1), role, note if is_last else "")
+
+    def _source(self, row: int, text: str) -> Iterator[str]:
+        """A line is shown once for all the marks on it in a row, and `:` stands for lines that are left out."""
+        if self._shown == (row, text):
+            return
+        if self._shown and not 0 <= row - self._shown[0] <= 1:
+            yield self._style("frame", ":".rjust(self._gutter + 2))
+        self._shown = (row, text)
+        yield self.frame(text, row)
 
     def _underline(self, indent: int, strokes: str, role: Role, note: str) -> Iterator[str]:
         note = printable(note)
@@ -71,4 +80,4 @@ def _flat(text: str) -> str:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+    return sum(2 if east_asian_width(letter) in ("W", "F") else 1 for letter in text if not combining(letter))

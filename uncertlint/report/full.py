@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from uncertlint.report.diagnostic import Diagnostic, Fix, Hunk, Step, Withheld, by_fix
+from uncertlint.report.diagnostic import Diagnostic, Fix, Hunk, Step, by_fix
 from uncertlint.report.excerpt import Excerpt
 from uncertlint.report.style import Role, Style
 from uncertlint.report.wording import message, place, printable, unlocking
@@ -25,24 +25,27 @@ def render(diagnostics: Sequence[Diagnostic], style: Style) -> Iterator[str]:
 
 
 class _Group:
+    """The findings that say the same of one value in one function."""
+
     def __init__(self, members: list[Diagnostic], style: Style) -> None:
         self._members = members
         self._first = members[0]
         self._style = style
         marks = [each.location for each in members] + [step.location for step in self._first.trace]
         self._gutter = len(str(max(location.end_row for location in marks)))
+        self._excerpt = Excerpt(self._first.location, self._gutter, style)
 
     def lines(self, shown: set[tuple[str, Hunk]]) -> Iterator[str]:
         yield from self._heading()
         yield from self._story()
         if fixes := [fix for fix, _ in by_fix(self._members)]:
             yield from self._fixes(fixes, shown)
-        reasons: dict[tuple[str, str | None], list[Diagnostic]] = {}
+        by_reason: dict[tuple[str, str | None], list[Diagnostic]] = {}
         for each in self._members:
-            if each.withheld and each.code != "UNC100":
-                reasons.setdefault((each.withheld.reason, unlocking(each.withheld)), []).append(each)
-        for members in reasons.values():
-            yield from self._withheld([each.withheld for each in members if each.withheld], members)
+            if each.withheld and each.code != "UNC100":  # a bad comment's message already says what to do
+                by_reason.setdefault((each.withheld.reason, unlocking(each.withheld)), []).append(each)
+        for (reason, way_out), members in by_reason.items():
+            yield from self._withheld(reason, way_out, members)
 
     def _heading(self) -> Iterator[str]:
         first, style = self._first, self._style
@@ -56,23 +59,22 @@ class _Group:
             yield f"{start} {style('strong', message(first))}"
 
     def _story(self) -> Iterator[str]:
-        excerpt = Excerpt(self._first.location, self._gutter, self._style)
-        yield excerpt.frame()
+        yield self._excerpt.frame()
         # Of the steps on one line, the first says it all.
         steps = [next(same) for _, same in groupby(self._first.trace, lambda step: place(step.location, column=False))]
         skipped = len(steps) - 2 * _STEPS_AT_EACH_END
         if skipped > 1:
-            yield from self._steps(excerpt, steps[:_STEPS_AT_EACH_END])
-            yield excerpt.frame(f"({skipped} more steps)")
+            yield from self._steps(steps[:_STEPS_AT_EACH_END])
+            yield self._excerpt.frame(f"({skipped} more steps)")
             steps = steps[-_STEPS_AT_EACH_END:]
-        yield from self._steps(excerpt, steps)
+        yield from self._steps(steps)
         for each in self._members:
-            yield from excerpt.mark(each.location, each.severity, "^", "" if each is self._first else "and here")
-        yield excerpt.frame()
+            yield from self._excerpt.mark(each.location, each.severity, "^", "" if each is self._first else "and here")
+        yield self._excerpt.frame()
 
-    def _steps(self, excerpt: Excerpt, steps: Sequence[Step]) -> Iterator[str]:
+    def _steps(self, steps: Sequence[Step]) -> Iterator[str]:
         for step in steps:
-            yield from excerpt.mark(step.location, "frame", "-", step.note)
+            yield from self._excerpt.mark(step.location, "frame", "-", step.note)
 
     def _fixes(self, fixes: list[Fix], shown: set[tuple[str, Hunk]]) -> Iterator[str]:
         yield from self._remark("help", "fix", "; ".join(dict.fromkeys(fix.message for fix in fixes)))
@@ -84,7 +86,7 @@ class _Group:
         shared = min(filter(None, map(_margin, ordered)), default=0)
         for cell, in_cell in groupby(ordered, lambda hunk: hunk.cell):
             if cell:
-                yield f"{self._style('frame', '::: '.rjust(self._gutter + 3))}cell {cell}"
+                yield self._excerpt.jump(f"cell {cell}")
             for hunk in in_cell:
                 yield from self._hunk(hunk, min(shared, _margin(hunk)))
         for note in dict.fromkeys([*(fix.shift for fix in fixes), *(note for fix in fixes for note in fix.notes)]):
@@ -105,12 +107,13 @@ class _Group:
         yield f"{self._style('frame', number.rjust(self._gutter))} {self._style(role, f'{sign} {indent}{first}')}"
         yield from (" " * (self._gutter + 5) + self._style(role, indent + line) for line in rest)
 
-    def _withheld(self, outcomes: list[Withheld], members: list[Diagnostic]) -> Iterator[str]:
+    def _withheld(self, reason: str, way_out: str | None, members: list[Diagnostic]) -> Iterator[str]:
         label = "no fix" if len(members) == len(self._members) else f"no fix for {_rows(members)}"
-        yield from self._remark("warning", label, outcomes[0].reason)
-        if way := unlocking(outcomes[0]):
-            yield from self._remark("help", "help", way)
-        for preview in dict.fromkeys(each.preview for each in outcomes if each.preview):
+        yield from self._remark("warning", label, reason)
+        if way_out:
+            yield from self._remark("help", "help", way_out)
+        previews = dict.fromkeys(each.withheld.preview for each in members if each.withheld)
+        for preview in filter(None, previews):
             yield from self._remark("strong", "then", f"`{' '.join(preview.split())}`")
 
     def _remark(self, role: Role, label: str, text: str) -> Iterator[str]:

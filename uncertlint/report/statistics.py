@@ -17,5 +17,7 @@ def render(diagnostics: Sequence[Diagnostic], style: Style, *, as_json: bool) ->
         return
     digits = len(str(max(totals.values(), default=0)))
     for code, rule, severity, total, can_fix in rows:
-        remark = " (hints)" if severity == "hint" else f" ({can_fix} fixable)" if can_fix else ""
+        remark = f" ({can_fix} fixable)" if can_fix else ""
+        if severity == "hint":
+            remark = " (hints)"
         yield f"{total:>{digits}}  {style(severity, code)}  {rule}{remark}"
