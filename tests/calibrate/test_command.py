@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -38,6 +39,15 @@ def test_too_few_rows_to_choose_alpha(calibrate):
 def test_a_missing_file(capsys):
     assert main(["absent.csv", "--reading", "a", "--truth", "b"]) == 2
     assert capsys.readouterr().err == "error: absent.csv: No such file or directory\n"
+
+
+def test_the_size_limit_holds_for_a_file_and_for_stdin(calibrate, capsys, monkeypatch):
+    monkeypatch.setattr("uncertlint.calibrate.command.MAX_MEGABYTES", 1)
+    large = f"sensor,reference\n{BODY * 300}".encode()
+    assert "larger than the limit of 1 MB" in calibrate(large).error
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(large)))
+    assert main(["-", "--reading", "sensor", "--truth", "reference"]) == 2
+    assert "larger than the limit of 1 MB" in capsys.readouterr().err
 
 
 def test_help(capsys):

@@ -42,6 +42,8 @@ SAVED_AS = {
     "separator ends each row": table("{},{},"),
     "empty rows": CLEAN + "\n,\n  \n",
     "repeated header": CLEAN + "sensor,reference\n",
+    "repeated header in a comment": table("{} {}", "# sensor reference")
+    + "# sensor reference\n# sensor hot, no reference\n",
     "labelled summary": table("x,{},{}", "site,sensor,reference") + "Average,252.1,251.6\nMax,1234.5,1230.75\n",
     "bare total": CLEAN + "1260.375,1257.75\n",
     "summary on top": table("x,{},{}", "site,sensor,reference\nMean,252.1,251.6"),
@@ -68,9 +70,10 @@ def test_a_table_reads_the_same_however_it_was_saved(calibrate, saved):
     assert result["sigma"] == pytest.approx(statistics.stdev(ERRORS))
 
 
-def test_an_accented_name_is_found_in_a_legacy_code_page(calibrate):
-    saved = table(header="Meßwert °C,Référence").encode("cp1252")
-    assert calibrate(saved, reading="meßwert °C", truth="référence").json["rows"] == len(ROWS)
+def test_an_accented_name_needs_unicode(calibrate):
+    saved, names = table(header="Meßwert °C,Référence"), {"reading": "meßwert °C", "truth": "référence"}
+    assert calibrate(saved, **names).json["rows"] == len(ROWS)
+    assert "save the table as UTF-8" in calibrate(saved.encode("cp1252"), **names).error
 
 
 def test_the_exact_name_wins_over_another_letter_case(calibrate):
@@ -113,6 +116,9 @@ REFUSED = {
     table("{}%,{}%") + "0.5,50%\n": "line 7: '0.5' in column 'sensor' lacks the '%' that other cells have",
     CLEAN + '"1,2\n3,4\n': "line 7: can't split the row",
     CLEAN + "reference,sensor\n1,2\n": "line 7 starts a second table",
+    CLEAN + "Reference,Sensor\n1,2\n": "line 7 starts a second table",
+    table("{} {}", "# sensor reference") + "# reference sensor\n1 2\n": "line 7 starts a second table",
+    table("{} {}", "sensor reference") + "reference\tsensor\n1 2\n": "line 7 starts a second table",
     table("1 {} {}", "run sensor reference\n# reference then sensor"): "line 1 or line 2 could be the header",
 }
 

@@ -1,4 +1,4 @@
 """`uncertlint calibrate`: how noisy is a reading, and how sure must a decision on it be?
 
-table -> error_model -> thresholds -> report, plot -> command
+table -> error_model -> thresholds -> report -> command
 """

@@ -4,12 +4,14 @@ import argparse
 import math
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NoReturn
 
-from uncertlint.calibrate import report
 from uncertlint.calibrate.calibration import calibrate
 from uncertlint.calibrate.errors import CalibrationError
+from uncertlint.calibrate.report.json import as_json
+from uncertlint.calibrate.report.text import as_text, reading_notes
 from uncertlint.calibrate.table.read import Table, read_table
 from uncertlint.calibrate.thresholds import Comparison
 
@@ -39,16 +41,14 @@ def main(argv: Sequence[str]) -> int:
 def _run(arguments: argparse.Namespace) -> None:
     comparison = _comparison(arguments)
     table = _load(arguments)
-    for note in report.reading_notes(table):
+    for note in reading_notes(table):
         print(note, file=sys.stderr)
     calibration = calibrate(table, comparison)
     if arguments.plot:
-        from uncertlint.calibrate.plot import save_plot  # matplotlib takes longer to load than all the rest to run
+        from uncertlint.calibrate.report.plot import save_plot  # matplotlib takes longer to load than the rest to run
 
         save_plot(calibration, arguments.plot)
-    text = report.as_json(calibration) if arguments.output_format == "json" else report.as_text(calibration)
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
+    print(as_json(calibration) if arguments.output_format == "json" else as_text(calibration))
 
 
 def _comparison(arguments: argparse.Namespace) -> Comparison | None:
@@ -66,9 +66,10 @@ def _comparison(arguments: argparse.Namespace) -> Comparison | None:
 def _load(arguments: argparse.Namespace) -> Table:
     path, limit = arguments.table, MAX_MEGABYTES * 10**6
     try:
-        if path != "-" and Path(path).stat().st_size > limit:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            content = file.read(limit + 1)
+        if len(content) > limit:
             raise CalibrationError(f"larger than the limit of {MAX_MEGABYTES} MB; a part of it will do as well")
-        content = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
         return read_table(content, arguments.reading, arguments.truth, _DECIMAL_MARKS.get(arguments.decimal))
     except OSError as error:
         raise CalibrationError(f"{path}: {error.strerror}") from None
@@ -82,11 +83,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _number(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if math.isfinite(value := float(text)):
             return value
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"{text!r} isn't a number such as 2.5")
 
 

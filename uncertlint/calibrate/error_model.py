@@ -126,6 +126,7 @@ def _rms(values: Floats) -> float:
 
 
 def _pearson(first: Floats, second: Floats) -> float:
+    """0 if either is constant. Importing `scipy.stats` for this and `_ranks` would take longer than most runs."""
     first, second = first - first.mean(), second - second.mean()
     spread = _rms(first) * _rms(second)
     return float(np.mean(first * second)) / spread if spread else 0.0

@@ -29,6 +29,7 @@ def find_outliers(table: Table) -> Outliers | None:
     # A coarse sensor is mostly spot on, so its rare errors of one step must not count as far.
     far = suspects[miss[suspects] > max(FAR * typical, 2 * np.delete(miss, suspects).max())]
     rest = np.delete(error, far)
-    if typical <= 1e-9 * np.abs(table.truth).max() or rest.std(ddof=1) > SIGMA_THAT_MATTERS * error.std(ddof=1):
+    is_only_rounding = typical <= 1e-9 * np.abs(table.truth).max()
+    if is_only_rounding or rest.std(ddof=1) > SIGMA_THAT_MATTERS * error.std(ddof=1):
         return None
     return Outliers(table.lines[far[np.argsort(-miss[far])]].tolist(), float(rest.mean()), float(rest.std(ddof=1)))

@@ -43,11 +43,11 @@ def split_rows(lines: Iterable[str], separator: str) -> "Reader":
 
 def matching_columns(names: Sequence[str], wanted: str) -> list[int]:
     """The columns called `wanted`: exactly, or else in any case and spacing, or else with a unit after the name."""
-    spellings = _spellings(wanted)
+    folded = _fold(wanted)
     return (
         [index for index, name in enumerate(names) if name.strip() == wanted.strip()]
-        or [index for index, name in enumerate(names) if _fold(name) in spellings]
-        or [index for index, name in enumerate(names) if _UNIT.sub("", _fold(name)) in spellings]
+        or [index for index, name in enumerate(names) if _fold(name) == folded]
+        or [index for index, name in enumerate(names) if _UNIT.sub("", _fold(name)) == folded]
     )
 
 
@@ -72,13 +72,18 @@ def find_layout(head: Sequence[str], wanted: Sequence[str]) -> Layout:
     return layout
 
 
+def check_repeated_header(line: str, number: int, layout: Layout) -> None:
+    """Logs joined end to end repeat their header, which is harmless unless the columns have moved."""
+    names = _header_cells(line, layout.separator)
+    if line.startswith(COMMENT_MARKS) and len(names) != len(layout.names):  # a remark may mention the columns
+        return
+    found = [matching_columns(names, layout.names[column]) for column in layout.columns]
+    if all(found) and tuple(columns[0] for columns in found) != layout.columns:
+        raise CalibrationError(f"line {number} starts a second table with its columns in another order; split the file")
+
+
 def _fold(name: str) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-def _spellings(name: str) -> set[str]:
-    """The name, and what is left of it in a file that Excel saved in its Western code page."""
-    return {_fold(name), _fold(name.encode("cp1252", "backslashreplace").decode(errors="replace"))}
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -97,10 +102,10 @@ def _header_cells(line: str, separator: str) -> list[str]:
 
 
 def _headers_with(head: Sequence[str], wanted: Sequence[str]) -> Iterator[Layout]:
-    folded = [_spellings(name) for name in wanted]
+    folded = [_fold(name) for name in wanted]
     for number, line in enumerate(head, 1):
         text = _fold(line).replace('""', '"')
-        if all(any(spelling in text for spelling in spellings) for spellings in folded):
+        if all(name in text for name in folded):
             for separator in SEPARATORS:
                 names = _header_cells(line, separator)
                 found = [matching_columns(names, name) for name in wanted]
@@ -148,7 +153,8 @@ def _no_header_message(head: Sequence[str], wanted: Sequence[str]) -> str:
             if len(names) == len(cells) > 1 and numbers_below and are_words:
                 missing = " or ".join(repr(name) for name in wanted if not matching_columns(names, name))
                 listed = ", ".join(repr(name[:40]) for name in names[:30] if name)
-                return f"no column named {missing}; line {number} has {listed}"
+                advice = "; to keep its accents, save the table as UTF-8" if "\ufffd" in line else ""
+                return f"no column named {missing}; line {number} has {listed}{advice}"
     return (
         f"no header row names both {wanted[0]!r} and {wanted[1]!r}; "
         f"the table needs one above its numbers, within the first {SEARCHED_LINES} lines"

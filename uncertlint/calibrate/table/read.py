@@ -1,6 +1,5 @@
 """Read the two named columns, and account for every row that is left out."""
 
-import csv
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import islice
@@ -9,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from uncertlint.calibrate.errors import CalibrationError
-from uncertlint.calibrate.table.layout import SEARCHED_LINES, Layout, find_layout, matching_columns
+from uncertlint.calibrate.table.layout import COMMENT_MARKS, SEARCHED_LINES, Layout, check_repeated_header, find_layout
 from uncertlint.calibrate.table.lines import Lines
 from uncertlint.calibrate.table.numbers import Floats, read_numbers, take_unit
-from uncertlint.calibrate.table.rows import NO_NUMBER, collect_columns
+from uncertlint.calibrate.table.rows import COMMENTED, NO_NUMBER, collect_columns
 from uncertlint.calibrate.table.strays import coded_rows, summary_rows
 
 MIN_ROWS = 3
@@ -45,12 +44,9 @@ def read_table(content: bytes, reading: str, truth: str, decimal: str | None = N
         kept[rows] = False
 
     unreadable = np.asarray(~(np.abs(values) < LARGEST_VALUE).all(axis=0))
-    for row in np.flatnonzero(unreadable).tolist():
-        number = int(line_numbers[row])
-        if lines.is_blank(number):
-            kept[row] = False
-        elif columns[0].name in lines.line(number):
-            _check_repeated_header(lines, number, layout)
+    _check_headers(lines, layout, line_numbers[unreadable].tolist(), dropped.get(COMMENTED, []))
+    # Blank rows are left out here, so that they aren't counted as dropped.
+    kept[unreadable] = [not lines.is_blank(number) for number in line_numbers[unreadable].tolist()]
     drop(NO_NUMBER, unreadable)
     drop("a summary such as a total", summary_rows(values, kept, lines, line_numbers, layout))
     drop("a missing-value code such as -999", coded_rows(values, kept))
@@ -64,9 +60,9 @@ def read_table(content: bytes, reading: str, truth: str, decimal: str | None = N
     return Table(columns[0].name, columns[1].name, values[0, kept], values[1, kept], line_numbers[kept], unit, reasons)
 
 
-def _check_repeated_header(lines: Lines, number: int, layout: Layout) -> None:
-    """Logs joined end to end repeat their header, which is harmless unless the columns have moved."""
-    cells = next(csv.reader([lines.line(number).strip()], delimiter=layout.separator, skipinitialspace=True))
-    found = [matching_columns(cells, layout.names[column]) for column in layout.columns]
-    if all(found) and tuple(columns[0] for columns in found) != layout.columns:
-        raise CalibrationError(f"line {number} starts a second table with its columns in another order; split the file")
+def _check_headers(lines: Lines, layout: Layout, wordy: list[int], commented: list[int]) -> None:
+    """A second header is a row of words, or a comment if the first one is."""
+    name = layout.names[layout.columns[0]].casefold()
+    for number in wordy + commented if lines.line(layout.line).startswith(COMMENT_MARKS) else wordy:
+        if name in (line := lines.line(number)).casefold():
+            check_repeated_header(line, number, layout)

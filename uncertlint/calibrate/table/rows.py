@@ -14,6 +14,7 @@ from uncertlint.calibrate.table.lines import Lines
 from uncertlint.calibrate.table.numbers import Column
 
 NO_NUMBER = "a blank cell or no number"
+COMMENTED = "a comment mark at the start"
 _BLOCK = 512  # rows; few enough that they are gone before the garbage collector looks at them
 
 Row = list[str]
@@ -78,7 +79,7 @@ def _is_data(row: Row, number: int, lines: Lines, layout: Layout, dropped: dict[
     if not row or lines.is_blank(number):
         return False
     if row[0].startswith(COMMENT_MARKS):
-        reason = "a comment mark at the start"
+        reason = COMMENTED
     elif any(cell.strip() for cell in row[width:]):
         if any(character.isdigit() for cell in row[:needed] for character in cell):
             raise CalibrationError(_too_wide_message(number, len(row), layout))

@@ -45,9 +45,13 @@ def summary_rows(
     others = rows[~summary[rows]]
     if len(others) < 3 or any(map(is_labelled, others[:_SUMMARY_ROWS])):  # such labels are data in this table
         summary[:] = False
-    last, totals = values[:, rows[-1]], values[:, rows[:-1]].sum(axis=1)
-    summary[rows[-1]] |= bool(last.all() and np.allclose(last, totals, rtol=1e-6, atol=0))
+    summary[rows[-1]] |= _ends_with_total(values[:, rows])
     return summary
+
+
+def _ends_with_total(values: Floats) -> bool:
+    last, totals = values[:, -1], values[:, :-1].sum(axis=1)
+    return bool(last.all() and np.allclose(last, totals, rtol=1e-6, atol=0))
 
 
 def coded_rows(values: Floats, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -58,7 +62,9 @@ def coded_rows(values: Floats, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return np.zeros_like(kept)
     low, high = others.min(), others.max()
     margin = (high - low) / 2
-    # A reading and its reference that agree are a measurement, unless both are the very same code.
-    apart = (np.abs(np.where(kept, values[0], 0) - np.where(kept, values[1], 0)) > margin) | codes.all(axis=0)
-    coded: NDArray[np.bool_] = (codes & ((values < low - margin) | (values > high + margin))).any(axis=0) & apart
+    has_far_code = (codes & ((values < low - margin) | (values > high + margin))).any(axis=0)
+    # A reading and its reference that agree are a measurement, unless both are codes.
+    reading, truth = np.where(kept, values, 0)
+    agree = (np.abs(reading - truth) <= margin) & ~codes.all(axis=0)
+    coded: NDArray[np.bool_] = has_far_code & ~agree
     return coded

@@ -1,12 +1,11 @@
-"""A calibration as text for people, or as JSON."""
+"""A calibration as text for people."""
 
-import json
 import textwrap
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from uncertlint.calibrate.calibration import Calibration
 from uncertlint.calibrate.error_model import ErrorModel, Noise
+from uncertlint.calibrate.outliers import Outliers
 from uncertlint.calibrate.paste import Paste, beside_noise, minus
 from uncertlint.calibrate.table.read import Table
 from uncertlint.calibrate.thresholds import FOLDS, Evaluation, Score
@@ -14,21 +13,6 @@ from uncertlint.calibrate.thresholds import FOLDS, Evaluation, Score
 FEW_ROWS = 30
 _WIDTH = 100
 _LINES_LISTED = 5
-
-
-def as_json(calibration: Calibration) -> str:
-    table, evaluation = calibration.table, calibration.evaluation
-    document = {
-        "reading": table.reading_name,
-        "truth": table.truth_name,
-        "rows": len(table.reading),
-        "dropped_rows": sum(map(len, table.dropped.values())),
-        **asdict(calibration.model),
-        "outliers": asdict(calibration.outliers) if calibration.outliers else None,
-        "decision": _decision_json(evaluation, calibration.model.noise) if evaluation else None,
-        "paste": asdict(calibration.paste),
-    }
-    return json.dumps(document, indent=2)
 
 
 def as_text(calibration: Calibration) -> str:
@@ -39,12 +23,7 @@ def as_text(calibration: Calibration) -> str:
     if evaluation:
         lines += ["", *_decision_lines(evaluation, model.noise, calibration.paste.variable)]
     if outliers := calibration.outliers:
-        warning = (
-            f"Check {_lines(outliers.lines)} first: the reading is so far from the reference there that, without "
-            f"{'them' if len(outliers.lines) > 1 else 'it'}, bias would be {outliers.bias_without:.3g} and sigma "
-            f"{outliers.sigma_without:.3g}. Remove any typo or glitch that your program won't meet, and run again."
-        )
-        lines += ["", *textwrap.wrap(warning, _WIDTH)]
+        lines += ["", *textwrap.wrap(_outlier_warning(outliers), _WIDTH)]
     return "\n".join([*lines, "", *_paste_lines(calibration.paste, model)])
 
 
@@ -56,19 +35,17 @@ def reading_notes(table: Table) -> Iterator[str]:
         yield f"dropped {len(lines)} row{'s' if len(lines) > 1 else ''} with {reason} ({_lines(lines)})"
 
 
+def _outlier_warning(outliers: Outliers) -> str:
+    return (
+        f"Check {_lines(outliers.lines)} first: the reading is so far from the reference there that, without "
+        f"{'them' if len(outliers.lines) > 1 else 'it'}, bias would be {outliers.bias_without:.3g} and sigma "
+        f"{outliers.sigma_without:.3g}. Remove any typo or glitch that your program won't meet, and run again."
+    )
+
+
 def _lines(numbers: list[int]) -> str:
     listed = ", ".join(map(str, numbers[:_LINES_LISTED])) + (", ..." if len(numbers) > _LINES_LISTED else "")
     return f"line{'s' if len(numbers) > 1 else ''} {listed}"
-
-
-def _decision_json(evaluation: Evaluation, noise: Noise) -> dict[str, object]:
-    comparison = evaluation.comparison
-    document = asdict(evaluation)
-    document["by_alpha"] = [
-        {"alpha": alpha, "moved_threshold": comparison.moved_threshold(noise, alpha), **asdict(score)}
-        for alpha, score in evaluation.by_alpha.items()
-    ]
-    return {**document.pop("comparison"), "break_even_alpha": comparison.break_even_alpha, **document}
 
 
 def _findings(model: ErrorModel, rows: int, variable: str) -> Iterator[tuple[str, str]]:
@@ -92,11 +69,11 @@ def _findings(model: ErrorModel, rows: int, variable: str) -> Iterator[tuple[str
     trend = "the error grows with the reading" if growth.grows else "no clear growth with the reading"
     yield "growth", f"{trend} (sigma {thirds} for the largest)"
 
-    outliers = f"{tails.share_beyond_3_sigma:.1%} of errors are beyond 3 sigma (0.3% if normal)"
+    beyond = f"{tails.share_beyond_3_sigma:.1%} of errors are beyond 3 sigma (0.3% if normal)"
     if tails.heavy:
-        yield "tails", f"heavy: {outliers}. An alpha near 0 or 1 is less sure than it sounds"
+        yield "tails", f"heavy: {beyond}. An alpha near 0 or 1 is less sure than it sounds"
     else:
-        yield "tails", f"not heavy: {outliers}"
+        yield "tails", f"not heavy: {beyond}"
 
     successive = f"{correlation.lag_1:.2f} between successive errors"
     if not correlation.correlated:
@@ -127,7 +104,12 @@ def _decision_lines(evaluation: Evaluation, noise: Noise, variable: str) -> Iter
         moved = comparison.moved_threshold(noise, alpha)
         fires = "-" if moved is None else f"{sign} {beside_noise(moved, noise.floor)}"
         yield _score_row(f"{alpha:g}", fires, score) + ("  <- recommended" if alpha == best else "")
+    yield ""
+    yield from textwrap.wrap(_recommendation(evaluation), _WIDTH)
 
+
+def _recommendation(evaluation: Evaluation) -> str:
+    comparison, best = evaluation.comparison, evaluation.recommended_alpha
     cost, plain, expected = evaluation.by_alpha[best].cost, evaluation.plain.cost, evaluation.chosen_in_advance.cost
     advice = (
         f"Recommended alpha: {best:g}, at a cost of {_cost(cost)} against {_cost(plain)} for the plain comparison. "
@@ -140,8 +122,7 @@ def _decision_lines(evaluation: Evaluation, noise: Noise, variable: str) -> Iter
             f" The reference is past the threshold on {evaluation.scored_events} of {evaluation.scored_rows} scored "
             f"rows, too few on one side to be sure; the costs alone suggest {comparison.break_even_alpha:g}."
         )
-    yield ""
-    yield from textwrap.wrap(advice, _WIDTH)
+    return advice
 
 
 def _cost(cost: float) -> str:
