@@ -3,6 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 DEMO := build/demo
+ALONE := build/alone
 
 .PHONY: demo test lint fixtures
 
@@ -23,11 +24,13 @@ lint: $(VENV)/installed-dev
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
 
-# Writes each fixtures/*/NAME_after.py again from its NAME.py.
+# Writes each fixtures/*/NAME_after.py again from its NAME.py. That is fixed alone, as its study is no part of the program.
 fixtures: $(VENV)/installed
-	@for after in fixtures/*/*_after.py; do \
-		before=$${after%_after.py}.py; \
-		"$(BIN)/uncertlint" fix - --stdin-filename $$before < $$before > $$after.new; mv $$after.new $$after; \
+	@rm -rf $(ALONE) && mkdir -p $(ALONE) && touch $(ALONE)/pyproject.toml
+	@set -e; for after in fixtures/*/*_after.py; do \
+		cp $${after%_after.py}.py $(ALONE)/program.py; \
+		"$(BIN)/uncertlint" fix --quiet $(ALONE)/program.py; \
+		mv $(ALONE)/program.py $$after; \
 	done
 
 $(VENV)/installed: pyproject.toml
