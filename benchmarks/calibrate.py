@@ -1,10 +1,11 @@
 """Time `uncertlint calibrate` beside a pandas, SciPy and scikit-learn script that does the core of the same job.
 
-    python benchmarks/calibrate.py [ROWS ...]
+    python benchmarks/calibrate.py [ROWS ...] [--runs N]
 
-Both run as fresh processes on the same generated tables. Each figure is the least CPU time of three runs.
+Both run as fresh processes on the same generated tables. Each figure is the least CPU time of its runs.
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -35,10 +36,10 @@ print(counts)
 """
 
 
-def measure(*command: str) -> tuple[float, float]:
+def measure(command: list[str], repeats: int) -> tuple[float, float]:
     """CPU seconds and peak megabytes."""
     runs = []
-    for _ in range(3):
+    for _ in range(repeats):
         process = subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
@@ -58,15 +59,20 @@ def write_table(path: Path, rows: int, separator: str, decimal: str) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("rows", nargs="*", type=int, default=[1_000, 100_000, 1_000_000])
+    parser.add_argument("--runs", type=int, default=3, metavar="N", help="default: %(default)s")
+    arguments = parser.parse_args()
+
     print(f"{'rows':>9} {'form':>5} {'calibrate':>18} {'script':>18} {'speed-up':>9}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        for rows in map(int, sys.argv[1:] or (1_000, 100_000, 1_000_000)):
+        for rows in arguments.rows:
             for separator, decimal in (",.", ";,"):
                 write_table(path, rows, separator, decimal)
                 options = ["--reading", "sensor", "--truth", "reference", "--above", "20"]
-                ours = measure("-m", "uncertlint", "calibrate", str(path), *options)
-                peer = measure("-c", PEER, str(path), separator, decimal)
+                ours = measure(["-m", "uncertlint", "calibrate", str(path), *options], arguments.runs)
+                peer = measure(["-c", PEER, str(path), separator, decimal], arguments.runs)
                 shown = " ".join(f"{seconds:8.2f} s {megabytes:4.0f} MB" for seconds, megabytes in (ours, peer))
                 print(f"{rows:9} {f'1{decimal}5{separator}':>5} {shown} {peer[0] / ours[0]:8.1f}x")
 

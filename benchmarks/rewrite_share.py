@@ -20,6 +20,7 @@ from pathlib import Path
 
 # Small enough that no band is narrower than the noise, whatever its unit.
 SIGMA = "0.001"
+# For each round, the obstacles whose offer of a `--sigma` is taken up. None stands for all.
 ROUNDS = {"no input": (), "a sigma for each source": ("no sigma",), "and for variables that findings name": None}
 
 
@@ -82,6 +83,28 @@ def fix_twice(folder, flags):
     return Counter({"files changed": len(changed), "broken": len(broken), "changed by a second fix": len(unstable)})
 
 
+def read_labels(table):
+    """The paths and lines of the true warnings that aren't protective."""
+    with table.open(newline="", encoding="utf-8") as rows:
+        return {
+            (row["path"], int(row["line"]))
+            for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)
+            if row["label"] == "flag" and "protective" not in (row["note"] or "")
+        }
+
+
+def list_withheld(round_name, project, found):
+    for (path, line), finding in found.items():
+        if finding["withheld"]:
+            print(f"{round_name}: {project}/{path}:{line}: {finding['obstacle']}: {finding['withheld']}")
+
+
+def print_share(round_name, counts):
+    rewritten, total = counts["rewritten"], counts.total()
+    reasons = ", ".join(f"{obstacle} {count}" for obstacle, count in counts.most_common() if obstacle != "rewritten")
+    print(f"{round_name}: {rewritten} of {total} rewritten ({rewritten / total:.0%}); {reasons}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("labels", type=Path)
@@ -94,29 +117,20 @@ def main():
     files = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         for table in sorted(args.labels.glob("*.tsv")):
-            with table.open(newline="") as rows:
-                labels = {
-                    (row["path"], int(row["line"]))
-                    for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)
-                    if row["label"] == "flag" and "protective" not in (row["note"] or "")
-                }
-            if not labels:
+            if not (labels := read_labels(table)):
                 continue
             folder = Path(shutil.copytree(args.code / table.stem, Path(args.keep or scratch).resolve() / table.stem))
             flags = set()
             for name, obstacles in ROUNDS.items():
                 found = with_offered_flags(folder, labels, flags, obstacles)
                 outcomes[name].update(finding["obstacle"] or "rewritten" for finding in found.values())
-                for (path, line), finding in found.items() if args.list and obstacles != () else ():
-                    if finding["withheld"]:
-                        print(f"{name[:3]} {table.stem}/{path}:{line}: {finding['obstacle']}: {finding['withheld']}")
+                if args.list and obstacles != ():
+                    list_withheld(name, table.stem, found)
             files.update(fix_twice(folder, flags))
+    if not all(outcomes.values()):
+        sys.exit(f"error: no line that is labelled `flag` in {args.labels}/*.tsv has a warning")
     for name, counts in outcomes.items():
-        rewritten, total = counts.pop("rewritten", 0), counts.total()
-        reasons = ", ".join(f"{obstacle} {count}" for obstacle, count in counts.most_common())
-        print(
-            f"{name}: {rewritten} of {rewritten + total} rewritten ({rewritten / (rewritten + total):.0%}); {reasons}"
-        )
+        print_share(name, counts)
     print(", ".join(f"{what}: {count}" for what, count in files.items()))
 
 
