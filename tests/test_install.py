@@ -5,16 +5,25 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+from tests import manual
+from tests.manual import ROOT
+
 SHIPPED = ("uncertlint", "runtime", "fixtures", "pyproject.toml", "README.md", "Makefile")
+
+needs_make = pytest.mark.skipif(not shutil.which("make"), reason="needs make")
 
 
 def call(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+def make(*words, cwd):
+    """The environment that runs the tests stands in for the one that make would set up."""
+    in_place = [f"--old-file={sys.prefix}/{mark}" for mark in ("installed", "installed-dev")]
+    return call("make", *words, f"VENV={sys.prefix}", *in_place, cwd=cwd)
 
 
 def cheers(output):
@@ -30,21 +39,38 @@ def checkout(tmp_path):
     return copy
 
 
-@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+@needs_make
 def test_the_demo_stops_the_false_cheers(checkout):
-    # The environment that runs the tests stands in for the one that make would set up.
-    before, after = cheers(
-        call("make", "demo", f"VENV={sys.prefix}", f"--old-file={sys.prefix}/installed", cwd=checkout)
-    )
+    before, after = cheers(make("demo", cwd=checkout))
     assert after <= before / 4
-    assert f"{before} times" in (ROOT / "README.md").read_text("utf-8")
+    assert f"{before} times" in manual.text("README")
 
 
-def test_an_install_from_git_fixes_and_runs_a_walk(checkout, tmp_path):
-    for command in ("init", "add .", "-c user.name=test -c user.email=test@example.com commit -m test"):
-        call("git", *command.split(), cwd=checkout)
+@needs_make
+def test_make_test_runs_the_tests(checkout):
+    (checkout / "tests").mkdir()
+    (checkout / "tests/test_one.py").write_text("def test_one():\n    import uncertain_t\n")
+    assert "1 passed" in make("test", "ARGS=-n0", cwd=checkout)
+
+
+@needs_make
+def test_make_fixtures_writes_an_after_file_only_if_the_fix_works(checkout):
+    shutil.rmtree(checkout / "fixtures/gps")
+    shutil.rmtree(checkout / "fixtures/sobel")
+    after, expected = (top / "fixtures/life/life_after.py" for top in (checkout, ROOT))
+    after.write_text("")
+    make("fixtures", cwd=checkout)
+    assert after.read_bytes() == expected.read_bytes()
+    after.with_name("life.py").write_text("def broken(:\n")
+    with pytest.raises(subprocess.CalledProcessError):
+        make("fixtures", cwd=checkout)
+    assert after.read_bytes() == expected.read_bytes()
+
+
+def test_an_install_fixes_and_runs_a_walk(checkout, tmp_path):
+    (command,) = manual.commands("README", "pip install")
     target = tmp_path / "installed"
-    call(sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, f"git+{checkout.as_uri()}")
+    call(sys.executable, "-m", *command, "--no-deps", "--target", target, cwd=checkout)
     assert all((target / package / "py.typed").exists() for package in ("uncertlint", "uncertain_t"))
     shutil.copy(checkout / "fixtures/gps/walk.py", tmp_path)
     shutil.rmtree(checkout)
@@ -56,10 +82,8 @@ def test_an_install_from_git_fixes_and_runs_a_walk(checkout, tmp_path):
 
 
 def test_the_readmes_commands_for_your_own_code(checkout):
-    commands = re.findall(r"^uncertlint (.*)path/to/project$", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
-    assert commands
-    for command in commands:
-        words = [sys.executable, "-m", "uncertlint", *command.split(), "fixtures/gps"]
-        done = subprocess.run(words, cwd=checkout, capture_output=True, text=True)
+    for command in manual.commands("README", "uncertlint"):
+        words = [word.replace("path/to/project", "fixtures/gps") for word in command]
+        done = subprocess.run([sys.executable, "-m", *words], cwd=checkout, capture_output=True, text=True)
         assert done.returncode == 1
         assert "gps.distance(" in done.stdout

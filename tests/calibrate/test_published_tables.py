@@ -1,18 +1,13 @@
 """Known answers on third-party tables, which aren't part of this repository."""
 
-import os
 from pathlib import Path
 
 import pytest
 import scipy
 
+from tests.published import published
+
 NORRIS = Path(scipy.__file__).parent / "stats/tests/data/nist_linregress/Norris.dat"
-
-
-def published(name):
-    if "UNCERTLINT_DATA" not in os.environ:
-        pytest.skip("set UNCERTLINT_DATA to the folder of third-party data")
-    return Path(os.environ["UNCERTLINT_DATA"], "tables", name).read_bytes()
 
 
 @pytest.mark.skipif(not NORRIS.exists(), reason="this SciPy was built without its test data")
@@ -28,12 +23,14 @@ def test_nist_certified_values_for_an_ozone_monitor(calibrate):
     [("verif_raw.txt", (-0.28, 2.67, 0.88), 260), ("verif_kf.txt", (-0.19, 1.17, 0.24), 105)],
 )
 def test_temperature_forecasts(calibrate, name, figures, wrong):
-    result = calibrate(published(name), "--below", "0", reading="fcst", truth="obs").json
+    result = calibrate(published(f"tables/{name}").read_bytes(), "--below", "0", reading="fcst", truth="obs").json
     assert (result["bias"], result["sigma"], result["correlation"]["lag_1"]) == pytest.approx(figures, abs=0.005)
     plain = result["decision"]["plain_on_all_rows"]
     assert plain["false_alarms"] + plain["misses"] == wrong
 
 
 def test_senate_polls(calibrate):
-    result = calibrate(published("early-senate-polls.csv"), reading="poll_average", truth="election_result").json
+    result = calibrate(
+        published("tables/early-senate-polls.csv").read_bytes(), reading="poll_average", truth="election_result"
+    ).json
     assert (result["bias"], result["sigma"], result["line"]["slope"]) == pytest.approx((0.97, 7.95, 0.84), abs=0.01)

@@ -6,24 +6,25 @@ import re
 import shutil
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
 import yaml
 
+from tests import manual
 from tests.cli.sandbox import NO_SIGMA, READING, SENSOR, USER, WALK, notebook
-
-REPOSITORY = Path(__file__).parents[2]
-
-
-def blocks(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", (REPOSITORY / f"docs/{page}.md").read_text("utf-8"), re.DOTALL)
-    assert found
-    return found
+from tests.manual import blocks
 
 
 def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
+
+
+def block(page, language):
+    """The page's only block in this language, so that a second one can't go unrun."""
+    (only,) = blocks(page, language)
+    return only
 
 
 def call(*command, check=True):
@@ -38,16 +39,23 @@ def installed(monkeypatch):
 @pytest.mark.parametrize("page", ["cli", "ci", "editors", "notebooks"])
 def test_the_commands(project, page):
     project.write({"walk.py": NO_SIGMA, "walk.ipynb": notebook(WALK)})
-    steps = re.findall(r"- run: (.*)", "".join(blocks(page, "yaml"))) if page == "ci" else []
-    for command in steps + "".join(blocks(page, "sh")).splitlines():
-        _, *words = re.split(r" [<>] ", command)[0].split()
-        result = project.run(*words, stdin=NO_SIGMA)
-        assert result.status in (0, 1), command
+    for _, *words in manual.commands(page):
+        result = project.run(*takewhile(lambda word: word != "<", words), stdin=NO_SIGMA)
+        assert result.status in (0, 1), words
         assert result.out or result.err
 
 
+def test_the_workflow_steps(project):
+    project.write({"walk.py": WALK})
+    (annotate,), (scan, upload) = map(yaml.safe_load, blocks("ci", "yaml")[1:])
+    assert call("sh", "-c", annotate["run"], check=False).stdout.startswith("::warning ")
+    call("sh", "-c", scan["run"])
+    (run,) = json.loads(project.read(upload["with"]["sarif_file"]))["runs"]
+    assert [result["ruleId"] for result in run["results"]] == ["UNC001"]
+
+
 def test_every_option_is_documented(project):
-    page = (REPOSITORY / "docs/cli.md").read_text("utf-8")
+    page = manual.text("cli")
     helps = "".join(project.run(command, "--help").out for command in ("check", "fix", "baseline"))
     assert set(re.findall(r"--[a-z-]+", helps)) - {"--help"} == set(re.findall(r"`(--[a-z-]+)", page))
     project.write({"walk.py": WALK})
@@ -56,7 +64,7 @@ def test_every_option_is_documented(project):
 
 def test_the_settings(project):
     probe = "import acme\nx = acme.Probe().read()\nif x > 4: go()\nif x == 4.5: go()\n"
-    project.write({"pyproject.toml": blocks("settings", "toml")[0], "scripts/a.py": probe, "a_pb2.py": WALK})
+    project.write({"pyproject.toml": block("settings", "toml"), "scripts/a.py": probe, "a_pb2.py": WALK})
     assert project.places() == ["scripts/a.py:3:4"]
     assert "(Uncertain(x, sigma=0.3) > 4).pr(0.95)" in project.run("fix", "--diff").out
 
@@ -64,12 +72,12 @@ def test_the_settings(project):
 def test_the_baseline(project):
     project.write({"walk.py": f"{READING}def coach():\n    if speed > 4: go()\n"})
     project.run("baseline")
-    assert project.read(".uncertlint-baseline.json") == blocks("ci", "json")[0]
+    assert project.read(".uncertlint-baseline.json") == block("ci", "json")
 
 
 def test_the_vs_code_problem_matcher(project):
     project.write({"my app/walk.py": WALK})
-    (task,) = json.loads(blocks("editors", "json")[0])["tasks"]
+    (task,) = json.loads(block("editors", "json"))["tasks"]
     pattern = task["problemMatcher"]["pattern"]
     found = re.match(pattern["regexp"], project.run(*task["command"].split()[1:]).out)
     assert [found[pattern[key]] for key in ("file", "line", "column", "code")] == ["my app/walk.py", "2", "4", "UNC001"]
@@ -77,7 +85,7 @@ def test_the_vs_code_problem_matcher(project):
 
 @needs("vim")
 def test_vims_quickfix(project):
-    project.write({"my app/walk.py": WALK, "vimrc": blocks("editors", "vim")[0]})
+    project.write({"my app/walk.py": WALK, "vimrc": block("editors", "vim")})
     save = "call writefile(map(getqflist(), {_, e -> join([bufname(e.bufnr), e.lnum, e.col], '|')}), 'seen')"
     call("vim", "-Nes", "-i", "NONE", "-u", "vimrc", "-c", "silent make!", "-c", save, "-c", "qa!")
     assert project.read("seen") == "my app/walk.py|2|4\n"
@@ -85,7 +93,7 @@ def test_vims_quickfix(project):
 
 @needs("emacs")
 def test_emacs_compile(project):
-    project.write({"my app/walk.py": WALK, "init.el": blocks("editors", "elisp")[0]})
+    project.write({"my app/walk.py": WALK, "init.el": block("editors", "elisp")})
     visit = """(progn (compile compile-command) (while compilation-in-progress (accept-process-output nil 0.05))
                       (next-error) (set-buffer (window-buffer))
                       (princ (list (buffer-name) (line-number-at-pos) (current-column))))"""
@@ -107,7 +115,7 @@ def test_neovim_shows_the_finding_and_applies_the_rewrite(project, monkeypatch):
         end)
         vim.cmd(ok and "wq" or "cq")
     """
-    project.write({"walk.py": text, "init.lua": blocks("editors", "lua")[0], "drive.lua": drive})
+    project.write({"walk.py": text, "init.lua": block("editors", "lua"), "drive.lua": drive})
     call("nvim", "--headless", "-n", "-i", "NONE", "-u", "init.lua", "walk.py", "-c", "luafile drive.lua")
     assert project.read("walk.py") == project.run("fix", "-", stdin=text).out != text
 
@@ -119,7 +127,7 @@ def test_adopting_the_pre_commit_hook(project, tmp_path, monkeypatch):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "home"))
     hooks = tmp_path / "hooks"
     call("git", "init", "-q", hooks)
-    shutil.copy(REPOSITORY / ".pre-commit-hooks.yaml", hooks)
+    shutil.copy(manual.ROOT / ".pre-commit-hooks.yaml", hooks)
     call("git", "-C", hooks, "add", ".")
     call("git", "-C", hooks, "commit", "-qm", "Add the hook")
     config = yaml.safe_load(blocks("ci", "yaml")[0])

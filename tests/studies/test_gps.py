@@ -1,30 +1,20 @@
 import math
-import os
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from fixtures.gps import logs, routes, study, walk, walk_after
+from tests import manual
+from tests.published import published
 
 TRACKED = f"{study.TRACKED}, alpha 0.7"
+STUDY = ["python", "-m", "fixtures.gps.study"]
 
 
-@pytest.fixture
-def run_study(tmp_path):
-    def run(*arguments):
-        result = study.main([*map(str, arguments), "--plot", str(tmp_path / "gps.png")])
-        assert (tmp_path / "gps.png").stat().st_size > 10_000
-        return result
-
-    return run
-
-
-def published(name):
-    if "UNCERTLINT_DATA" not in os.environ:
-        pytest.skip("set UNCERTLINT_DATA to the folder of third-party data")
-    return Path(os.environ["UNCERTLINT_DATA"], "gps", name)
+def documented(log):
+    (command,) = manual.commands("case-studies", " ".join([*STUDY, log]))
+    return command
 
 
 def test_the_fixed_coach_is_quiet_on_a_walk_and_still_cheers_a_jog():
@@ -35,7 +25,7 @@ def test_the_fixed_coach_is_quiet_on_a_walk_and_still_cheers_a_jog():
 
 
 def test_where_accuracy_varies_the_fix_beats_the_control(run_study, capsys):
-    result = run_study()
+    result = run_study(*STUDY)
     assert capsys.readouterr().out.startswith("Simulated")
     plain, fixed = result.rows["plain"], result.rows["after fix, alpha 0.9"]
     assert fixed.mistakes.false_alarms < plain.mistakes.false_alarms / 5
@@ -57,13 +47,29 @@ def test_a_jumpy_drive_in_rtklib_form(run_study, tmp_path):
         place = f"{lat} {137 + rng.normal(0, 1e-6)} 40"
         solution.append(f"{stamp:%Y/%m/%d %H:%M:%S}.001 {place} 5 20 2 2 5 0 0 0 0 0 {velocity} 0 0 .05 .05 .1 0 0 0")
         truth.append(f"{second}, 2323, {35 + north[second] / logs.METRES_PER_DEGREE}, 137")
-    (tmp_path / "drive.pos").write_text("\n".join(solution))
-    (tmp_path / "truth.csv").write_text("\n".join(truth))
+    (tmp_path / "drive_nagoya_rtklib.pos").write_text("\n".join(solution))
+    (tmp_path / "drive_nagoya_truth.csv").write_text("\n".join(truth))
 
-    rows = run_study(tmp_path / "drive.pos", "--truth", tmp_path / "truth.csv").rows
+    rows = run_study(*documented("drive_")).rows
     assert rows[TRACKED].mistakes.wrong < min(rows["plain"].mistakes.wrong, rows[TRACKED].control.wrong)
     receiver = rows["receiver's speed, after fix, alpha 0.9"].mistakes
     assert receiver.false_alarms == 0 and receiver.recall > 0.95
+
+
+@pytest.mark.parametrize(
+    ("log", "row"),
+    [
+        ("walk_campus_2012.csv", "1/2/2012 14:41,{lat},-122.1,24,1/2/2012 2:41:{second} PM -08:00"),
+        ("walk_stanford_gnsslogger.txt", "Fix,NLP,{lat},-122.1,9,,15,,{second}000,,"),
+    ],
+    ids=["campus", "stanford"],
+)
+def test_the_commands_for_walks(run_study, tmp_path, log, row):
+    """On made-up logs in the same forms: a phone that lies still, while its fixes hop 5 m each second."""
+    rows = [row.format(lat=47.6 + second % 2 * 5 / logs.METRES_PER_DEGREE, second=second) for second in range(10, 22)]
+    (tmp_path / log).write_text("\n".join(rows))
+    rows = run_study(*documented(log)).rows
+    assert (rows["plain"].mistakes.false_alarms, rows["after fix, alpha 0.9"].mistakes.false_alarms) == (11, 0)
 
 
 @pytest.mark.parametrize(
@@ -95,20 +101,21 @@ def test_a_log_with_no_accuracy_is_refused(tmp_path, capsys):
 
 
 def test_stanford_network_fixes(run_study):
-    rows = run_study(published("walk_stanford_gnsslogger.txt"), "--provider", "NLP").rows
+    rows = run_study(*STUDY, published("gps/walk_stanford_gnsslogger.txt"), "--provider", "NLP").rows
     assert rows["plain"].mistakes.false_alarms == 30
     assert rows["after fix, alpha 0.9"].mistakes.false_alarms <= 3
 
 
 def test_campus_walk(run_study):
-    result = run_study(published("walk_campus_2012.csv"))
+    result = run_study(*STUDY, published("gps/walk_campus_2012.csv"))
     walking = result.bands["walking prior"].expected
     assert result.plain.max() == pytest.approx(58.6, abs=0.05)
     assert walking.max() < 7 and 2.5 < np.median(walking) < 4
 
 
 def test_nagoya_drive(run_study):
-    rows = run_study(published("drive_nagoya_rtklib.pos"), "--truth", published("drive_nagoya_truth.csv")).rows
+    drive, truth = published("gps/drive_nagoya_rtklib.pos"), published("gps/drive_nagoya_truth.csv")
+    rows = run_study(*STUDY, drive, "--truth", truth).rows
     assert rows["plain"].mistakes[:2] == (62, 4)
     for route in (TRACKED, "receiver's speed, alpha 0.7"):
         ours, control, _ = rows[route]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from fixtures.life import study
+from tests import manual
 
 
 @pytest.mark.parametrize("step", study.STEPS.values(), ids=study.STEPS)
@@ -14,9 +15,9 @@ def test_with_good_sensors_a_glider_glides(step):
     assert (board == np.roll(start, (1, 1), axis=(0, 1))).all()
 
 
-def test_the_prior_beats_the_plain_code_and_the_control_at_every_noise(tmp_path):
-    results = study.main(["--games", "1", "--plot", str(tmp_path / "life.png")])
-    assert (tmp_path / "life.png").stat().st_size > 10_000
+def test_the_prior_beats_the_plain_code_and_the_control_at_every_noise(run_study):
+    (command,) = manual.commands("case-studies", "python -m fixtures.life.study")
+    results = run_study(*command, "--games", "1")
     for noise in study.NOISES[1:]:
         ours, control, _ = results[noise]["with the prior"]
         assert ours.wrong < min(results[noise]["plain"].mistakes.wrong, control.wrong)

@@ -2,6 +2,7 @@ from skimage import data, filters, util
 
 from fixtures.scoring import mistakes
 from fixtures.sobel import edges, edges_after, study
+from tests import manual
 
 
 def test_the_fix_trades_false_edges_for_misses():
@@ -12,10 +13,10 @@ def test_the_fix_trades_false_edges_for_misses():
     assert mistakes(plain, real).precision < 0.7 < 0.9 < mistakes(fixed, real).precision
 
 
-def test_the_learned_operator_reaches_95_percent_precision_on_unseen_photographs(tmp_path):
+def test_the_learned_operator_reaches_95_percent_precision_on_unseen_photographs(run_study):
     assert not set(study.TEST) & {*study.TRAINING, *study.VALIDATION}
-    single, averaged = study.main(["--hidden", "8", "--plot", str(tmp_path / "sobel.png")]).values()
-    assert (tmp_path / "sobel.png").stat().st_size > 10_000
+    (command,) = manual.commands("case-studies", "python -m fixtures.sobel.study")
+    single, averaged = run_study(*command, "--hidden", "8").values()
     assert abs(single.mean_error - study.PUBLISHED_ERROR) < 0.01
     for result in (single, averaged):
         plain, fixed, *_ = (row.mistakes for row in result.rows.values())
