@@ -16,6 +16,15 @@ _RECURSION_LIMIT = 40_000
 _state = threading.local()
 
 
+def _in_large_chunk(work: Callable[[], T]) -> T:
+    return work()
+
+
+# CPython keeps frames in 16 kB chunks, and maps and unmaps one each time that recursion crosses its edge. A frame this
+# large makes it take one of a megabyte, half of which is left for the frames of `work`.
+_in_large_chunk.__code__ = _in_large_chunk.__code__.replace(co_stacksize=1 << 16)
+
+
 def deep(work: Callable[[], T]) -> T:
     """Do `work` on a large stack. It may still raise RecursionError."""
     if getattr(_state, "is_deep", False):
@@ -26,7 +35,7 @@ def deep(work: Callable[[], T]) -> T:
     def run() -> None:
         _state.is_deep = True
         try:
-            results.append(work())
+            results.append(_in_large_chunk(work))
         except Exception as error:
             errors.append(error)
         except BaseException as panic:  # how the native parser fails

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import msgpack
 
+from uncertlint.api import shares
 from uncertlint.api.analysis import Analysis
 from uncertlint.api.request import Progress
 from uncertlint.api.workers import cores, in_processes
@@ -56,8 +57,7 @@ def _parse(workspace: Workspace, paths: Sequence[Path], processes: int) -> Itera
         return
     import uncertlint.flow.spans  # noqa: F401  (libcst is loaded once, before the fork)
 
-    largest_first = sorted(paths, key=lambda path: -len(workspace.documents[path].data))
-    for path, entry in in_processes(partial(_lowered, workspace), largest_first, processes):
+    for path, entry in in_processes(partial(_lowered, workspace), shares.by_size(workspace, paths, processes)):
         if entry is None:
             workspace.lowerings.give_up(workspace.documents[path], _DIED)
         else:
@@ -73,5 +73,5 @@ def _report(analysis: Analysis, paths: Sequence[Path], processes: int) -> Iterat
     if processes <= 1:
         yield from map(analysis.report, paths)
         return
-    for path, report in in_processes(analysis.report, paths, processes):
+    for path, report in in_processes(analysis.report, shares.by_kinship(analysis.workspace, paths, processes)):
         yield report or FileReport(str(path), problem=Problem(str(path), _DIED))

@@ -1,18 +1,24 @@
-"""One job done for many items, in this process or in several, where a process may die."""
+"""One job done for many items, in several processes, where a process may die.
+
+Each process starts on its own share of the items, so that it can make use of what it learnt from the earlier ones.
+"""
 
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Large enough to make the messages cheap, small enough to keep the last process from working alone.
-_CHUNKS_PER_PROCESS = 64
-
-_job: Callable[[Any], Any]
+# Items to a message: enough to make messages cheap, few enough to keep the last process from working alone.
+_LARGEST_BATCH = 8
 
 
 def cores() -> int:
@@ -20,36 +26,107 @@ def cores() -> int:
 
 
 def in_processes(
-    job: Callable[[Item], Result], items: Sequence[Item], processes: int
+    job: Callable[[Item], Result], shares: Sequence[Sequence[Item]]
 ) -> Iterator[tuple[Item, Result | None]]:
-    """Each item with its result, in order, or with None if it ends whichever process tries it."""
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    """Each item with its result, in any order; or with None if it ends the process that tries it alone."""
+    suspects = []
+    for item, result in _attempt(job, shares, _LARGEST_BATCH):
+        if result is None:
+            suspects.append(item)
+        else:
+            yield item, result
+    if suspects:
+        yield from _attempt(job, [suspects], 1)
 
-    # A process that is not forked starts as `python -c`, which would import a project's own signal.py as the real one.
-    os.environ["PYTHONSAFEPATH"] = "1"
-    done = 0
-    size = max(len(items) // (processes * _CHUNKS_PER_PROCESS), 1)
-    while done < len(items):
-        pool = ProcessPoolExecutor(processes, initializer=_start, initargs=(job,))
+
+def _attempt(
+    job: Callable[[Item], Result], shares: Sequence[Sequence[Item]], largest_batch: int
+) -> Iterator[tuple[Item, Result | None]]:
+    from multiprocessing.connection import wait
+
+    items = [item for share in shares for item in share]
+    stretches = _Stretches(map(len, shares), largest_batch)
+    workers: list[_Worker] = []
+    try:
+        for number in range(len(shares)):
+            workers.append(_Worker(job, items))
+            workers[number].give(stretches.take(number))
+        while busy := {worker.connection: number for number, worker in enumerate(workers) if worker.batch}:
+            ready = wait(list(busy))
+            for number in (busy[connection] for connection in busy if connection in ready):
+                batch, results = workers[number].batch, workers[number].results()
+                if results is None:
+                    workers[number].end()
+                    workers[number] = _Worker(job, items)
+                workers[number].give(stretches.take(number))
+                yield from zip(items[batch.start : batch.stop], results or [None] * len(batch), strict=True)
+    finally:
+        for worker in workers:
+            worker.end()
+
+
+class _Stretches:
+    """The items that each process has left. One that runs out takes the far half of the longest stretch."""
+
+    def __init__(self, sizes: Iterable[int], largest_batch: int) -> None:
+        self._left = [range(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+        self._largest_batch = largest_batch
+
+    def take(self, process: int) -> range:
+        left = self._left
+        if not left[process]:
+            longest = left.index(max(left, key=len))
+            middle = len(left[longest]) // 2
+            left[longest], left[process] = left[longest][:middle], left[longest][middle:]
+        size = min(len(left[process]) // self._largest_batch + 1, self._largest_batch)
+        batch, left[process] = left[process][:size], left[process][size:]
+        return batch
+
+
+class _Worker:
+    def __init__(self, job: Callable[[Any], Any], items: Sequence[Any]) -> None:
+        from multiprocessing import Pipe, Process
+
+        # A process that is not forked starts as `python -c`, which would take a project's signal.py for the real one.
+        os.environ["PYTHONSAFEPATH"] = "1"
+        self.batch = range(0)
+        self.connection, theirs = Pipe()
+        self._process = Process(target=_serve, args=(job, items, theirs), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def give(self, batch: range) -> None:
+        """An empty batch lets it go."""
+        self.batch = batch
+        with suppress(OSError):  # it has died, as `results` will find
+            self.connection.send(batch)
+
+    def results(self) -> list[Any] | None:
+        """None if it died. Raises what the job raised."""
         try:
-            for result in pool.map(_do, items[done:], chunksize=size):
-                yield items[done], result
-                done += 1
-        except BrokenProcessPool:
-            # With one process taking one item at a time, the first without a result is the one to blame.
-            if (processes, size) == (1, 1):
-                yield items[done], None
-                done += 1
-            processes = size = 1
-        finally:
-            pool.shutdown(cancel_futures=True)
+            answer: list[Any] | Exception = self.connection.recv()
+        except (EOFError, OSError):
+            return None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def end(self) -> None:
+        if self.batch:
+            self._process.terminate()
+        self._process.join()
+        self.connection.close()
 
 
-def _start(job: Callable[[Any], Any]) -> None:
-    global _job
-    _job = job
+def _serve(job: Callable[[Any], Any], items: Sequence[Any], connection: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # the parent has gone
+        while batch := connection.recv():
+            try:
+                connection.send([job(items[index]) for index in batch])
+            except Exception as error:
+                connection.send(error)
 
 
 def _end_with_parent() -> None:
@@ -58,7 +135,3 @@ def _end_with_parent() -> None:
     if parent := parent_process():
         parent.join()
         os._exit(1)
-
-
-def _do(item: object) -> Any:
-    return _job(item)

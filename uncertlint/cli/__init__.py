@@ -15,8 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 50, 100)  # a run builds millions of objects and few cycles
+    gc.disable()  # a run builds millions of objects, and keeps nearly all that are in cycles
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         if sys.stdout and not sys.stdout.closed:  # the server closes it
@@ -34,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         if argv is None:
             gc.freeze()  # the process is about to end, and collecting first would add a tenth to its time
-        gc.set_threshold(*thresholds)
+        gc.enable()
 
 
 def _run(words: list[str]) -> int:

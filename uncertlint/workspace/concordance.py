@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 # Building the index costs about as much as this many scans. Checking one file rarely needs more.
-_SCANS = 60
+_SCANS = 30
 
 _words = re.compile(r"\w+").findall
 
 
 def _has_word(text: str, word: str) -> bool:
-    return word in text and re.search(rf"{word}(?<!\w{word})(?!\w)", text) is not None
+    return re.search(rf"{word}(?<!\w{word})(?!\w)", text) is not None
 
 
 class Concordance:
@@ -32,7 +32,7 @@ class Concordance:
         if self._index is None:
             self._scans += 1
             if self._scans <= _SCANS:
-                return [path for path, text in self._texts.items() if self._has_word(text, word)]
+                return [path for path, text in self._texts.items() if word in text and self._has_word(text, word)]
             self._index = defaultdict(list)
             for path, text in self._texts.items():
                 for each in set(self._words(text)):

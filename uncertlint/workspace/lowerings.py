@@ -48,6 +48,10 @@ class Lowerings:
         self._indexed: frozenset[str] = frozenset()
         self._modules: dict[tuple[Path, str], Module] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        """A worker process that isn't forked makes its own modules."""
+        return vars(self) | {"_modules": {}}
+
     @cached_property
     def summaries(self) -> dict[str, Summary]:
         """Those at hand, by digest."""
