@@ -1,67 +1,10 @@
-import asyncio
-
 import pytest
-import pytest_lsp
 from lsprotocol import types
-from pytest_lsp import ClientServerConfig, LanguageClient
 
-from tests.cli.sandbox import COMMAND, NO_SIGMA, READING, SENSOR, USER, WALK
+from tests.cli.sandbox import NO_SIGMA, READING, SENSOR, USER, WALK
+from tests.server.editing import Tab
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-@pytest_lsp.fixture(scope="module", loop_scope="module", config=ClientServerConfig([*COMMAND, "server"]))
-async def client(lsp_client: LanguageClient):
-    await lsp_client.initialize_session(types.InitializeParams(types.ClientCapabilities()))
-    yield
-    await lsp_client.shutdown_session()
-    assert lsp_client._server.returncode == 0
-
-
-class Tab:
-    """A file open in the editor."""
-
-    def __init__(self, client, uri):
-        self.client, self.uri, self.version, self.text = client, uri, 0, ""
-
-    async def type(self, text):
-        self.text, self.version = text, self.version + 1
-        if self.version == 1:
-            item = types.TextDocumentItem(self.uri, "python", 1, text)
-            self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
-        else:
-            name = types.VersionedTextDocumentIdentifier(self.version, self.uri)
-            change = types.TextDocumentContentChangeWholeDocument(text)
-            self.client.text_document_did_change(types.DidChangeTextDocumentParams(name, [change]))
-        return await self.published()
-
-    async def published(self):
-        self.client.diagnostics.pop(self.uri, None)
-        async with asyncio.timeout(30):
-            while self.uri not in self.client.diagnostics:
-                await asyncio.sleep(0.005)
-        return list(self.client.diagnostics[self.uri])
-
-    async def actions(self, only=None):
-        everything = types.Range(types.Position(0, 0), types.Position(99, 0))
-        wish = types.CodeActionParams(
-            types.TextDocumentIdentifier(self.uri), everything, types.CodeActionContext([], only)
-        )
-        return await self.client.text_document_code_action_async(wish)
-
-    async def pick(self, title):
-        action = next(action for action in await self.actions() if action.title.startswith(title))
-        units = [line.encode("utf-16-le") for line in self.text.splitlines(True)]
-        data = b"".join(units)
-        for edit in reversed(action.edit.changes[self.uri]):
-            start, end = (
-                len(b"".join(units[: at.line])) + 2 * at.character for at in (edit.range.start, edit.range.end)
-            )
-            data = data[:start] + edit.new_text.encode("utf-16-le") + data[end:]
-        return await self.type(data.decode("utf-16-le"))
-
-    def close(self):
-        self.client.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(self.uri)))
 
 
 @pytest.fixture
@@ -172,3 +115,30 @@ async def test_a_buffer_with_no_file_is_checked_and_cleared(tab):
     assert len(await untitled.type(WALK)) == 1
     untitled.close()
     assert await untitled.published() == []
+
+
+async def test_edits_by_range_count_lines_as_the_protocol_does(client, tab):
+    walk = tab("walk.py")
+    await walk.type(f"\f# \u2028\r\n{READING}print('😀', speed > 4)")
+    change = types.TextDocumentContentChangePartial(types.Range(types.Position(2, 12), types.Position(2, 12)), "2 * ")
+    name = types.VersionedTextDocumentIdentifier(2, walk.uri)
+    client.text_document_did_change(types.DidChangeTextDocumentParams(name, [change]))
+    (found,) = await walk.published()
+    assert str(found.range) == "2:12-2:25"
+
+
+async def test_what_is_quick_to_find_is_published_first_and_the_rest_follows(project, tab):
+    links = "".join(f"def f{n}():\n    return f{n - 1}()\n" for n in range(1, 2000))
+    project.write({"chain.py": f"def f0():\n    {READING}    return speed\n{links}"})
+    walk = tab("walk.py")
+    far = "from chain import f1999\nif f1999() > 1: go()\n"
+    assert len(await walk.type(far)) == 1
+
+    def rows(diagnostics):
+        return sorted(each.range.start.line for each in diagnostics)
+
+    assert rows(await walk.type(f"\n{far}if f1999() > 2: go()\n{WALK}")) == [2, 5]
+    assert rows(await walk.published()) == [2, 3, 5]
+    for count in range(5):
+        walk.send("\n" * count + WALK)
+    assert await walk.pick("Rewrite") == []

@@ -19,6 +19,7 @@ from uncertlint.problem import UsageError
 from uncertlint.report.diagnostic import FileReport
 
 if TYPE_CHECKING:
+    from uncertlint.project.patience import Patience
     from uncertlint.workspace import Lowerings
 
 __all__ = ["Checked", "Outcome", "Progress", "Request", "Session", "absolute"]
@@ -43,6 +44,7 @@ class Session:
         request: Request,
         unsaved: Iterable[Document] = (),
         only: Container[str] | None = None,
+        patience: "Patience | None" = None,
     ) -> Outcome:
         """Report on the files at or below `paths`, which come from `absolute`, or on `only` some of them.
 
@@ -59,7 +61,7 @@ class Session:
             batch.named = [path for path in batch.named if only is None or str(path) in only]
             documents = {path: overlay.get(path) or self._read(path) for path in {*batch.folder.files, *batch.extra}}
             in_use.setdefault(root, []).extend(documents.values())
-            reports, names = self._reports(batch, documents, request)
+            reports, names = self._reports(batch, documents, request, patience)
             reading_names |= names
             files += [Checked(root, documents[path], reports[str(path)]) for path in batch.named]
             batches_with_warnings += any(each.trace for report in reports.values() for each in report.diagnostics)
@@ -83,14 +85,14 @@ class Session:
         return known[1]
 
     def _reports(
-        self, batch: Batch, documents: Mapping[Path, Document], request: Request
+        self, batch: Batch, documents: Mapping[Path, Document], request: Request, patience: "Patience | None"
     ) -> tuple[dict[str, FileReport], set[str]]:
         """By path, and the names that `--sigma` could mean in them."""
         root = batch.folder.root
         accepted = baseline.read(root) if request.use_baseline else {}
         cache = Cache(root) if self._use_cache else None
         # `--sigma` is judged against all the named files together, so with it no file's report stands alone.
-        can_reuse = request.depth != "rewrites" and not request.has_sigmas
+        can_reuse = request.depth != "rewrites" and not request.has_sigmas and patience is None
         can_reuse &= not any(document.is_unsaved for document in documents.values())
         store = StoredReports(cache if can_reuse else None, batch, documents, request, accepted)
         missing = sorted(path for path in batch.named if str(path) not in store.reports)
@@ -101,7 +103,7 @@ class Session:
             from uncertlint.workspace import Lowerings, Workspace
 
             workspace = Workspace(root, documents.values(), self._lowerings.setdefault(root, Lowerings(cache)))
-            analysis = Analysis(workspace, batch.folder.settings, request, accepted)
+            analysis = Analysis(workspace, batch.folder.settings, request, accepted, patience)
             reports, is_repeatable = run(analysis, missing, self._jobs, self._progress)
             store.reports |= {report.path: report for report in reports}
             reading_names = analysis.reading_names

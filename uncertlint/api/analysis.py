@@ -14,6 +14,7 @@ from uncertlint.files.patterns import Patterns
 from uncertlint.flow import Module, Unreadable
 from uncertlint.problem import FileError, UsageError, mishap
 from uncertlint.project import Project
+from uncertlint.project.patience import Patience
 from uncertlint.report.diagnostic import FileReport
 from uncertlint.rules.finding import Finding
 from uncertlint.settings import CODES, Settings, enabled_codes
@@ -25,7 +26,15 @@ if TYPE_CHECKING:
 
 
 class Analysis:
-    def __init__(self, workspace: Workspace, settings: Settings, request: Request, accepted: baseline.Baseline) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        settings: Settings,
+        request: Request,
+        accepted: baseline.Baseline,
+        patience: Patience | None = None,
+    ) -> None:
+        self._patience = patience
         self.workspace = workspace
         self.request = request
         self.reading_names: set[str] = set()
@@ -41,7 +50,7 @@ class Analysis:
 
     @cached_property
     def _project(self) -> Project:
-        return Project(self.workspace, catalogue.load(catalogue.parse_sources(self._settings.sources)))
+        return Project(self.workspace, catalogue.load(catalogue.parse_sources(self._settings.sources)), self._patience)
 
     @cached_property
     def _options(self) -> "Options":
@@ -103,7 +112,7 @@ class Analysis:
             report.hidden_hints = len(hints)
         describer = Describer(self.workspace)
         report.diagnostics = [describer.diagnostic(module, each) for each in shown]
-        if not shown or self.request.depth == "findings":
+        if not shown or self.request.depth == "findings" or (self._patience and self._patience.ran_out):
             return
         # The planner sees the warnings that aren't shown too, so that it can't split a joint test or a ladder.
         outcomes = self._plan(module, [each for each in findings if each.severity == "warning"], self._options)

@@ -68,7 +68,10 @@ class Describer:
         return replace(diagnostic, withheld=Withheld(plan.obstacle, plan.reason, unlock, plan.preview))
 
     def _fix(self, path: Path, fix: "outcome.Fix") -> Fix:
-        edits = tuple(Edit(self._location(path, edit.start, edit.end, 0), edit.content) for edit in fix.edits)
+        edits = tuple(
+            Edit(self._location(path, edit.start, edit.end, 0), edit.content, (edit.start, edit.end))
+            for edit in fix.edits
+        )
         return Fix(fix.message, edits, tuple(hunks_of(self._documents[path].code, fix.edits)), fix.shift, fix.notes)
 
     def _of_node(self, node: Node) -> Location:

@@ -27,6 +27,7 @@ from uncertlint.project.facts import (
     is_positional,
 )
 from uncertlint.project.imports import Alone, Workspace
+from uncertlint.project.patience import Patience
 from uncertlint.project.reading import Origin, Reading
 from uncertlint.project.steps import follow
 from uncertlint.project.timing import TIMINGS, scaled_values
@@ -45,10 +46,11 @@ class Evidence(NamedTuple):
 
 
 class Project:
-    def __init__(self, workspace: Workspace, catalogue: Catalogue) -> None:
+    def __init__(self, workspace: Workspace, catalogue: Catalogue, patience: Patience | None = None) -> None:
         self.workspace = workspace
         self.catalogue = catalogue
         self._analysis = Analysis(workspace, catalogue)
+        self._analysis.solver.patience = patience
         self._alone: dict[Module, Analysis] = {}
         self._tracer = cache(Tracer)
         self._stands: dict[Reading, bool] = {}

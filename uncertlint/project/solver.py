@@ -10,6 +10,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Set
 from typing import Any, Generic, TypeVar
 
+from uncertlint.project.patience import OutOfPatience, Patience
+
 Context = TypeVar("Context")
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -34,6 +36,7 @@ class Cell:
 
 class Solver(Generic[Context]):
     def __init__(self, context: Context, is_too_large: Callable[[Set[Any]], bool]) -> None:
+        self.patience: Patience | None = None
         self._is_too_large = is_too_large
         self._context = context
         self._cells: defaultdict[object, dict[Any, Cell]] = defaultdict(dict)
@@ -82,26 +85,37 @@ class Solver(Generic[Context]):
 
     def _settle(self, first: Cell) -> None:
         try:
+            if self.patience:
+                self.patience.renew()
             self._update(first)
             while self._queue:
                 cell = self._queue.popleft()
                 cell.waiting = False
                 self._update(cell)
+        except OutOfPatience:
+            self._forget_open()
+            first.answer, first.is_given_up = NOTHING, False
+            self._cells[first.question][first.key] = first
         except BaseException:
-            # Half-made answers would be wrong for the files that are still to be checked.
-            for cell in self._open:
-                del self._cells[cell.question][cell.key]
-            self._queue.clear()
-            self._reader, self._depth = None, 0
+            self._forget_open()
             raise
         finally:
             for cell in self._open:
                 cell.readers = None
             self._open.clear()
 
+    def _forget_open(self) -> None:
+        """Half-made answers would be wrong for the questions that are still to be asked."""
+        for cell in self._open:
+            del self._cells[cell.question][cell.key]
+        self._queue.clear()
+        self._reader, self._depth = None, 0
+
     def _update(self, cell: Cell) -> None:
         if cell.is_given_up:
             return
+        if self.patience:
+            self.patience.spend()
         outer, self._reader = self._reader, cell
         self._depth += 1
         answer = cell.question(self._context, cell.key)

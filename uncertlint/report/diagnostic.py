@@ -29,6 +29,8 @@ class Step(Struct, frozen=True, array_like=True, gc=False):
 class Edit(Struct, frozen=True, array_like=True, gc=False):
     location: Location
     content: str
+    span: tuple[int, int]
+    """Offsets into the file's code. In a notebook only these tell the end of one cell from the start of the next."""
 
 
 class Hunk(Struct, frozen=True, array_like=True, gc=False):

@@ -1,5 +1,6 @@
 """The language server: diagnostics as you type, and quick fixes that are applied only when picked."""
 
+import logging
 from contextlib import suppress
 
 from lsprotocol import types
@@ -13,8 +14,13 @@ _WATCHED = ("*.py", "*.ipynb", ".gitignore", settings.FILE, baseline.FILE)
 
 
 def create_server() -> LanguageServer:
-    # pygls applies incremental changes by `str.splitlines`, which goes wrong after a form feed.
-    server = LanguageServer("uncertlint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+    # With no filter on cells, a client sends them all, so they have the numbers that the command line gives them.
+    notebooks = types.NotebookDocumentSyncOptions([types.NotebookDocumentFilterWithNotebook("*")])
+    # pygls applies changes by range wrongly after a form feed, and alters the range as it does. So whole texts are
+    # asked for. Cells still come by range, which `Text` applies, and of which pygls would complain at each keystroke.
+    whole = types.TextDocumentSyncKind.Full
+    logging.getLogger("pygls.workspace.text_document").disabled = True
+    server = LanguageServer("uncertlint", __version__, text_document_sync_kind=whole, notebook_document_sync=notebooks)
     editor = Editor(server)
 
     @server.feature(types.INITIALIZE)
@@ -35,15 +41,27 @@ def create_server() -> LanguageServer:
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
-        editor.edited(params.text_document.uri)
+        editor.edited(editor.tabs.open_script(params.text_document))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: types.DidChangeTextDocumentParams) -> None:
-        editor.edited(params.text_document.uri)
+        editor.edited(editor.tabs.change_script(params))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
         editor.closed(params.text_document.uri)
+
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)
+    def notebook_opened(params: types.DidOpenNotebookDocumentParams) -> None:
+        editor.edited(editor.tabs.open_notebook(params))
+
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_CHANGE)
+    def notebook_changed(params: types.DidChangeNotebookDocumentParams) -> None:
+        editor.edited(editor.tabs.change_notebook(params))
+
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_CLOSE)
+    def notebook_closed(params: types.DidCloseNotebookDocumentParams) -> None:
+        editor.closed(params.notebook_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
@@ -59,9 +77,9 @@ def create_server() -> LanguageServer:
 
     # Editors run "source" actions on save. Offering none is what keeps a rewrite a deliberate choice.
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
-    def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
         if params.context.only and types.CodeActionKind.QuickFix not in params.context.only:
             return []
-        return editor.actions(params.text_document.uri, params.range)
+        return await editor.actions(params.text_document.uri, params.range)
 
     return server

@@ -7,8 +7,13 @@ from contextlib import suppress
 
 from lsprotocol import types
 
-from uncertlint.report.diagnostic import Diagnostic, Location
+from uncertlint.files.notebook import Notebook
+from uncertlint.problem import FileError
+from uncertlint.report.diagnostic import Diagnostic, Fix, Location
+from uncertlint.server.snapshot import Snapshot
 from uncertlint.server.translate import Translator
+
+_Changes = dict[str, list[types.TextEdit]]
 
 _MARKER = "# uncertlint: "
 _ALPHAS = {"0.99": "only on strong evidence", "0.5": "when more likely than not", "0.1": "unless clearly false"}
@@ -16,22 +21,39 @@ _ABOUT_ESTIMATES = ("UNC001", "UNC002", "UNC003")
 _DECLARED = re.compile(r"uncertlint\s*:.*\b(sigma|gps-accuracy|exact)\b")
 
 
-def quick_fixes(finding: Diagnostic, translator: Translator) -> Iterator[types.CodeAction]:
-    def action(title: str, path: str, edits: list[types.TextEdit], *, is_preferred: bool = False) -> types.CodeAction:
+def quick_fixes(finding: Diagnostic, snapshot: Snapshot, translator: Translator) -> Iterator[types.CodeAction]:
+    def action(title: str, changes: _Changes, *, is_preferred: bool = False) -> types.CodeAction:
         return types.CodeAction(
             title,
             kind=types.CodeActionKind.QuickFix,
             diagnostics=[translator.diagnostic(finding)],
             is_preferred=is_preferred,
-            edit=types.WorkspaceEdit(changes={translator.uri(path): edits}),
+            edit=types.WorkspaceEdit(changes),
         )
 
-    if fix := finding.fix:
-        edits = [types.TextEdit(translator.range(edit.location), edit.content) for edit in fix.edits]
-        yield action(f"Rewrite: {fix.message}", finding.location.path, edits, is_preferred=True)
+    if (fix := finding.fix) and (changes := _rewrite(fix, snapshot, translator)):
+        yield action(f"Rewrite: {fix.message}", changes, is_preferred=True)
     for title, directive, where in _comments(finding):
-        if where.cell is None and (edit := _add_directive(directive, where, translator)):
-            yield action(title, where.path, [edit])
+        if translator.can_show(where) and (edit := _add_directive(directive, where, translator)):
+            yield action(title, {translator.uri(where): [edit]})
+
+
+def _rewrite(fix: Fix, snapshot: Snapshot, translator: Translator) -> _Changes:
+    code = snapshot.document.code
+    if not isinstance(code, Notebook):
+        edits = [types.TextEdit(translator.range(edit.location), edit.content) for edit in fix.edits]
+        return {snapshot.texts[0].uri: edits}
+    # As `fix` does it, a cell at a time, since IPython's syntax has to be put back.
+    text = code.text
+    for edit in reversed(fix.edits):
+        text = text[: edit.span[0]] + edit.content + text[edit.span[1] :]
+    changes = {}
+    with suppress(FileError):
+        for cell, (old, new) in code.changed_cells(text).items():
+            rows = re.split(r"\r\n?|\n", old)
+            whole = Location(str(snapshot.path), cell, 1, 1, len(rows), len(rows[-1]) + 1)
+            changes[translator.uri(whole)] = [types.TextEdit(translator.range(whole), new)]
+    return changes
 
 
 def _comments(finding: Diagnostic) -> Iterator[tuple[str, str, Location]]:
@@ -61,14 +83,14 @@ def _comments(finding: Diagnostic) -> Iterator[tuple[str, str, Location]]:
 
 def _add_directive(directive: str, where: Location, translator: Translator) -> types.TextEdit | None:
     """At the first line end from `where` on that can take a comment: not in a string, nor after a backslash."""
-    lines = (line.rstrip("\r\n") + "\n" for line in translator.lines(where.path))
+    lines = (line.rstrip("\r\n") + "\n" for line in translator.lines(where))
     comment = ""
     with suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(lines.__next__):
             if token.type in (tokenize.NEWLINE, tokenize.NL) and token.start[0] >= where.row:
                 row = token.start[0]
-                line = translator.lines(where.path)[row - 1].rstrip("\r\n")
-                start, end = (translator.position(where.path, row, len(text) + 1) for text in (line.rstrip(), line))
+                line = translator.lines(where)[row - 1].rstrip("\r\n")
+                start, end = (translator.position(where, row, len(text) + 1) for text in (line.rstrip(), line))
                 is_ours = re.search(r"#\s*uncertlint\s*:[^#]+$", comment)
                 return types.TextEdit(
                     types.Range(start, end), f"; {directive}" if is_ours else f"  {_MARKER}{directive}"

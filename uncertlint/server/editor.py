@@ -1,122 +1,136 @@
-"""The open files, and when each is checked again."""
+"""When each open file is checked again, and what the editor is told."""
 
 import asyncio
-import gc
-from pathlib import Path
 
 from lsprotocol import types
 from msgspec.structs import replace
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
-from uncertlint.api import Request, Session, absolute
-from uncertlint.files.document import Document
+from uncertlint.api import Request
 from uncertlint.problem import UsageError
+from uncertlint.project.patience import Patience
 from uncertlint.report.diagnostic import FileReport
 from uncertlint.server.actions import quick_fixes
 from uncertlint.server.buffer import Buffer
+from uncertlint.server.checker import Checker
+from uncertlint.server.tabs import Tabs
 from uncertlint.server.translate import Translator
 
-_BURST_SECONDS = 0.01  # edits that queued up during a check become one
+_BURST_SECONDS = 0.005  # edits that come together become one
 _IDLE_SECONDS = 0.3  # the other open files wait for a pause in typing
-_TIDY_SECONDS = 1.0
+# The first answer to an edit may take this many of the solver's steps, which is enough for nine files in ten.
+_FIRST_STEPS, _FIRST_STEPS_EACH = 1500, 100
 
 
 class Editor:
     def __init__(self, server: LanguageServer) -> None:
+        self.tabs = Tabs(server)
         self._server = server
-        self._session = Session(jobs=1)
+        self._checker = Checker()
         self._request = Request()
-        self._buffers: dict[str, Buffer] = {}
-        self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._tidying: asyncio.TimerHandle | None = None
+        self._refreshes: dict[str, asyncio.Task[None]] = {}
+        self._published: dict[str, dict[str, list[types.Diagnostic]]] = {}
         self._complaints: dict[str, str] = {}
 
     def show_hints(self) -> None:
         self._request = replace(self._request, hints=True)
 
-    def edited(self, uri: str) -> None:
-        text = self._server.workspace.get_text_document(uri)
-        path = self._path(uri)
-        if text.language_id not in ("python", "", None) and path.suffix not in (".py", ".pyw"):
-            return
-        self._buffers.setdefault(uri, Buffer(uri)).edit(Document.of_text(path, text.source), text.version)
-        self.refresh_soon()
-        self._schedule(uri, _BURST_SECONDS)
+    def edited(self, buffer: Buffer | None) -> None:
+        if buffer:
+            self.refresh_soon()
 
     def closed(self, uri: str) -> None:
-        if self._buffers.pop(uri, None):
-            self._timers.pop(uri).cancel()
-            self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+        if self.tabs.buffers.pop(uri, None):
+            self._refreshes.pop(uri).cancel()
+            for text_uri in self._published.pop(uri, ()):
+                self._send(text_uri, [])
             self.refresh_soon()
 
     def refresh_soon(self) -> None:
         """Any file's findings may depend on any other, on the settings and on the baseline."""
-        for uri, buffer in self._buffers.items():
-            self._schedule(uri, _IDLE_SECONDS if buffer.is_checked else _BURST_SECONDS)
+        self._checker.interrupt()
+        for uri, buffer in self.tabs.buffers.items():
+            if uri in self._refreshes:
+                self._refreshes[uri].cancel()
+            self._refreshes[uri] = asyncio.create_task(self._refresh(buffer))
 
-    def actions(self, uri: str, selection: types.Range) -> list[types.CodeAction]:
-        buffer = self._buffers.get(uri)
-        if buffer and not buffer.is_checked:
-            self._refresh(uri)
-        if not buffer or not buffer.parses:
+    async def actions(self, uri: str, selection: types.Range) -> list[types.CodeAction]:
+        buffer = self.tabs.holding(uri)
+        if buffer is None:
             return []
-        rows = range(selection.start.line + 1, selection.end.line + 2)
+        snapshot = buffer.now
+        while not buffer.is_exact and (refresh := self._refreshes.get(buffer.uri)) and not refresh.done():
+            await asyncio.wait([refresh])
+        if not buffer.is_exact or buffer.now is not snapshot:
+            return []
+        first, last = selection.start.line + 1, selection.end.line + 1
         near = [
-            each for each in buffer.diagnostics if each.location.row < rows.stop and each.location.end_row >= rows.start
+            each
+            for each in buffer.diagnostics
+            if snapshot.text_at(each.location).uri == uri
+            and each.location.row <= last
+            and each.location.end_row >= first
         ]
         if any(each.fix for each in near):
             # Another file may have changed since, and the rewrite has to pass the checks that `fix` makes.
-            report = self._check(buffer, replace(self._request, depth="rewrites"))
-            sound = [] if report.problem else report.diagnostics
+            patience = Patience()
+            report = await self._check(buffer, replace(self._request, depth="rewrites"), patience)
+            sound = [] if report.problem or patience.ran_out else report.diagnostics
             near = [each if each in sound else replace(each, fix=None) for each in near]
+        if buffer.now is not snapshot:
+            return []
         translator = self._translator()
-        return [action for each in near for action in quick_fixes(each, translator)]
+        return [action for each in near for action in quick_fixes(each, snapshot, translator)]
 
-    def _schedule(self, uri: str, delay: float) -> None:
-        if uri in self._timers:
-            self._timers[uri].cancel()
-        self._timers[uri] = asyncio.get_running_loop().call_later(delay, self._refresh, uri)
+    async def _refresh(self, buffer: Buffer) -> None:
+        """Where comparisons lead into much of the project, what is quick to find is published first."""
+        await asyncio.sleep(_IDLE_SECONDS if buffer.is_checked else _BURST_SECONDS)
+        if buffer.has_been_checked_in_full and not buffer.is_checked:
+            patience = Patience(_FIRST_STEPS, _FIRST_STEPS_EACH)
+            await self._update(buffer, patience)
+            if not patience.ran_out:
+                return
+        await self._update(buffer, Patience())
 
-    def _refresh(self, uri: str) -> None:
-        buffer = self._buffers[uri]
-        was_checked, before = buffer.is_checked, buffer.diagnostics
-        report = self._check(buffer, self._request)
-        buffer.take(report)
+    async def _update(self, buffer: Buffer, patience: Patience) -> None:
+        report = await self._check(buffer, self._request, patience)
         if report.problem:  # the editor's Python tools already mark syntax errors
             self._server.window_log_message(
-                types.LogMessageParams(types.MessageType.Log, f"{uri}: {report.problem.cause}")
+                types.LogMessageParams(types.MessageType.Log, f"{buffer.uri}: {report.problem.cause}")
             )
-        if not was_checked or buffer.diagnostics != before:
-            translator = self._translator()
-            diagnostics = [translator.diagnostic(each) for each in buffer.diagnostics]
-            self._server.text_document_publish_diagnostics(
-                types.PublishDiagnosticsParams(uri, diagnostics, buffer.version)
-            )
+        was_edited = not buffer.is_checked
+        buffer.take(report, is_complete=not patience.ran_out)
+        self._publish(buffer, even_if_same=was_edited)
 
-    def _check(self, buffer: Buffer, request: Request) -> FileReport:
-        # Each check leaves its graphs behind as cycles, and the command collects those only rarely.
-        if self._tidying:
-            self._tidying.cancel()
-        self._tidying = asyncio.get_running_loop().call_later(_TIDY_SECONDS, gc.collect)
-        path = buffer.document.path
-        others = [each.for_other_files for each in self._buffers.values()]
+    def _publish(self, buffer: Buffer, *, even_if_same: bool) -> None:
+        translator = self._translator()
+        found: dict[str, list[types.Diagnostic]] = {text.uri: [] for text in buffer.now.texts}
+        for each in buffer.diagnostics:
+            found[buffer.now.text_at(each.location).uri].append(translator.diagnostic(each))
+        before, self._published[buffer.uri] = self._published.get(buffer.uri, {}), found
+        for uri in before.keys() - found.keys():
+            self._send(uri, [])
+        for text in buffer.now.texts:
+            if even_if_same or found[text.uri] != before.get(text.uri):
+                self._send(text.uri, found[text.uri], text.version)
+
+    def _send(self, uri: str, diagnostics: list[types.Diagnostic], version: int | None = None) -> None:
+        self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
+
+    async def _check(self, buffer: Buffer, request: Request, patience: Patience) -> FileReport:
+        others = [each.for_other_files for each in self.tabs.buffers.values() if each is not buffer]
         try:
-            outcome = self._session.check([path], request, [*others, buffer.document])
+            report = await self._checker.check(buffer.to_check.document, others, request, patience)
         except UsageError as error:
             if str(error) not in self._complaints.values():
                 self._server.window_show_message(
                     types.ShowMessageParams(types.MessageType.Error, f"uncertlint: {error}")
                 )
             self._complaints[buffer.uri] = str(error)
-            return FileReport(str(path))
+            return FileReport(str(buffer.now.path))
         self._complaints.pop(buffer.uri, None)
-        return outcome.files[0].report if outcome.files else FileReport(str(path))
+        return report
 
     def _translator(self) -> Translator:
-        return Translator(self._buffers.values(), self._server.workspace.position_codec)
-
-    def _path(self, uri: str) -> Path:
-        """A buffer that was never saved counts as a file at the top of the workspace."""
-        path = to_fs_path(uri) if uri.startswith("file:") else None
-        return absolute(path or Path(self._server.workspace.root_path or ".", f"untitled-{abs(hash(uri))}.py"))
+        snapshots = (buffer.now for buffer in self.tabs.buffers.values())
+        return Translator(snapshots, self._server.workspace.position_codec)

@@ -11,42 +11,55 @@ from uncertlint.files.script import lines_of
 from uncertlint.problem import FileError
 from uncertlint.report.diagnostic import Diagnostic, Location
 from uncertlint.report.wording import outlook, place
-from uncertlint.server.buffer import Buffer
+from uncertlint.server.snapshot import Snapshot
+from uncertlint.server.text import Text
 
 
 class Translator:
-    def __init__(self, buffers: Iterable[Buffer], codec: PositionCodec) -> None:
-        self._buffers = {str(buffer.document.path): buffer for buffer in buffers}
+    def __init__(self, snapshots: Iterable[Snapshot], codec: PositionCodec) -> None:
+        self._open = {str(each.path): each for each in snapshots}
         self._codec = codec
         self._lines: dict[str, list[str]] = {}
 
-    def uri(self, path: str) -> str:
-        return self._buffers[path].uri if path in self._buffers else Path(path).as_uri()
+    def uri(self, where: Location) -> str:
+        text = self._open_text(where)
+        return text.uri if text else Path(where.path).as_uri()
 
-    def lines(self, path: str) -> list[str]:
-        if path not in self._lines:
-            document = self._buffers[path].document if path in self._buffers else Document.read(Path(path))
+    def can_show(self, where: Location) -> bool:
+        """The rows of a cell are not rows of its file, so only an open notebook's can be pointed at."""
+        return where.cell is None or self._open_text(where) is not None
+
+    def lines(self, where: Location) -> list[str]:
+        """All those of its script or cell."""
+        uri = self.uri(where)
+        if uri not in self._lines:
+            text = self._open_text(where)
             try:
-                self._lines[path] = lines_of(document.code.text)
+                source = text.source.removeprefix("\ufeff") if text else Document.read(Path(where.path)).code.text
             except FileError:
-                self._lines[path] = []
-        return self._lines[path]
+                source = ""
+            self._lines[uri] = lines_of(source)
+        return self._lines[uri]
 
-    def position(self, path: str, row: int, column: int) -> types.Position:
-        line = "".join(self.lines(path)[row - 1 : row])
+    def position(self, where: Location, row: int, column: int) -> types.Position:
+        line = "".join(self.lines(where)[row - 1 : row])
         return types.Position(row - 1, self._codec.client_num_units(line[: column - 1]))
 
     def range(self, where: Location) -> types.Range:
-        if where.cell is not None:  # a cell's rows are not rows of the file
+        if not self.can_show(where):
             return types.Range(types.Position(0, 0), types.Position(0, 0))
-        start = self.position(where.path, where.row, where.column)
-        return types.Range(start, self.position(where.path, where.end_row, where.end_column))
+        start = self.position(where, where.row, where.column)
+        return types.Range(start, self.position(where, where.end_row, where.end_column))
+
+    def _open_text(self, where: Location) -> Text | None:
+        snapshot = self._open.get(where.path)
+        return snapshot.text_at(where) if snapshot and (where.cell or 1) <= len(snapshot.texts) else None
 
     def diagnostic(self, finding: Diagnostic) -> types.Diagnostic:
         trace = [
             types.DiagnosticRelatedInformation(
-                types.Location(self.uri(step.location.path), self.range(step.location)),
-                f"{place(step.location)}: {step.note}" if step.location.cell else step.note,
+                types.Location(self.uri(step.location), self.range(step.location)),
+                step.note if self.can_show(step.location) else f"{place(step.location)}: {step.note}",
             )
             for step in finding.trace
         ]
