@@ -2,6 +2,8 @@
 
 python -m venv peers && peers/bin/pip install flake8 semgrep fixit
 python benchmarks/linter.py peers/bin
+
+A PACKAGE is an installed one, or a folder by its full path.
 """
 
 import argparse
@@ -18,19 +20,25 @@ from lsprotocol import types
 from pytest_lsp import make_test_lsp_client
 
 CHECK = [*UNCERTLINT, "check"]
+TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 NAIVE = (
     "\n\ndef cheer(gps):\n    speed = gps.get_speed()  # uncertlint: sigma=0.8\n    if speed > {}:\n        print()\n"
 )
 
 
-def peers(folder: Path) -> dict[str, list[str]]:
+def peers(folder: Path, without: list[str]) -> dict[str, list[str]]:
+    """The command of each that is installed in `folder`."""
     rules = str(Path(__file__).resolve().with_name("linter_semgrep.yml"))
     offline = ["--metrics=off", "--disable-version-check", "--oss-only", "--no-git-ignore"]
-    return {
+    commands = {
         "flake8": [str(folder / "flake8"), "--jobs=1"],
         "Semgrep": [str(folder / "semgrep"), "scan", *offline, "--quiet", "--jobs=1", "--config", rules],
         "Fixit": [str(folder / "fixit"), "lint"],
     }
+    absent = [name for name, command in commands.items() if not shutil.which(command[0])]
+    if absent:
+        print(f"Absent from {folder}, and left out: {', '.join(absent)}.")
+    return {name: command for name, command in commands.items() if name not in (*absent, *without)}
 
 
 def cold(command: list[str], project: Path, cores: int = 1) -> Cost:
@@ -59,18 +67,21 @@ def typical_files(project: Path, count: int) -> list[Path]:
     return sorted(sorted(project.rglob("*.py")), key=lambda path: abs(path.read_bytes().count(b"\n") - 300))[:count]
 
 
-def hook(project: Path, path: Path) -> Cost:
+def hook(project: Path, path: Path, rounds: int) -> Cost:
     original = path.read_text()
     costs = []
-    for threshold in range(4, 7):
+    for threshold in range(4, 4 + rounds):
         path.write_text(original + NAIVE.format(threshold))
         costs.append(cost([*CHECK, "--force-exclude", str(path)], project, statuses=(1,)))
     path.write_text(original)
     return least(costs)
 
 
-async def edits(project: Path, paths: list[Path]) -> list[float]:
-    """For each file, the usual seconds from an edit to its diagnostics."""
+async def edits(project: Path, paths: list[Path], rounds: int) -> list[tuple[float, float]]:
+    """For each file, the usual seconds from an edit until its new finding is published, and until the full answer.
+
+    Quick fixes wait for the full answer, so a request for them tells when it is ready.
+    """
     client = make_test_lsp_client()
     await client.start_io(*UNCERTLINT, "server", env=ENVIRONMENT)
     await client.initialize_session(types.InitializeParams(types.ClientCapabilities(), root_uri=project.as_uri()))
@@ -79,15 +90,21 @@ async def edits(project: Path, paths: list[Path]) -> list[float]:
         uri, text, waits = path.as_uri(), path.read_text(), []
         client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "python", 0, text)))
         await client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
-        for version in range(1, 6):
-            change = types.TextDocumentContentChangeWholeDocument(text + NAIVE.format(version))
+        for version in range(1, rounds + 1):
+            # The finding is on another line each time, so it can't have been carried over from the last.
+            edited = text + "\n" * version + NAIVE.format(version)
             start = time.perf_counter()
             name = types.VersionedTextDocumentIdentifier(version, uri)
+            change = types.TextDocumentContentChangeWholeDocument(edited)
             client.text_document_did_change(types.DidChangeTextDocumentParams(name, [change]))
             await client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
-            waits.append(time.perf_counter() - start)
-            assert client.diagnostics[uri]
-        delays.append(statistics.median(waits))
+            first = time.perf_counter() - start
+            assert any(each.range.start.line == edited.count("\n") - 2 for each in client.diagnostics[uri])
+            wish = types.CodeActionParams(types.TextDocumentIdentifier(uri), TOP, types.CodeActionContext([]))
+            await client.text_document_code_action_async(wish)
+            waits.append((first, time.perf_counter() - start))
+        firsts, fulls = zip(*waits, strict=True)
+        delays.append((statistics.median(firsts), statistics.median(fulls)))
         client.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri)))
         await client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
     await client.shutdown_session()
@@ -95,7 +112,7 @@ async def edits(project: Path, paths: list[Path]) -> list[float]:
     return delays
 
 
-def in_a_large_project(project: Path, lines: int, single: Cost, rounds: int) -> None:
+def in_a_large_project(project: Path, lines: int, single: Cost, rounds: int, files: int) -> None:
     table(f"{lines:,} lines", "time", "ratio")
     costs = race({"one": lambda: cold(CHECK, project), "two": lambda: cold(CHECK, project, 2)}, rounds)
     one, two = costs["one"], costs["two"]
@@ -108,17 +125,17 @@ def in_a_large_project(project: Path, lines: int, single: Cost, rounds: int) -> 
     row("warm", f"{cost(CHECK, project).cpu:.3f} s", "")
     (project / "new.py").write_text(NAIVE.format(4))
     row("the whole project after one change", f"{cost(CHECK, project).cpu:.2f} s", "")
-    paths = typical_files(project, 9)
+    paths = typical_files(project, files)
+    hooks = [hook(project, path, rounds).cpu for path in paths]
+    firsts, fulls = zip(*asyncio.run(asyncio.wait_for(edits(project, paths, 2 * rounds - 1), 900)), strict=True)
     for title, times, yardstick in (
-        ("the hook on one changed file", [hook(project, path).cpu for path in paths], single.cpu),
-        (
-            "the server, edit to diagnostics (wall)",
-            asyncio.run(asyncio.wait_for(edits(project, paths), 600)),
-            single.wall,
-        ),
+        ("the hook on one changed file", hooks, single.cpu),
+        ("the server, from an edit to its finding (wall)", firsts, single.wall),
+        ("the server, from an edit to the full answer (wall)", fulls, single.wall),
     ):
         usual = statistics.median(times)
-        row(title, f"{usual:.3f} s (worst {max(times):.3f} s)", f"{usual / yardstick:.2f}× one file, cold")
+        ratios = f"{usual / yardstick:.2f}× (worst {max(times) / yardstick:.2f}×) one file, cold"
+        row(title, f"{usual:.3f} s (worst {max(times):.3f} s)", ratios)
 
 
 def main() -> None:
@@ -134,11 +151,10 @@ def main() -> None:
         help="added to the large project, to measure memory",
     )
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--files", type=int, default=30, help="how many to time the hook and the server on")
     parser.add_argument("--without", nargs="*", default=[], metavar="PEER")
     arguments = parser.parse_args()
-    others = {
-        name: command for name, command in peers(arguments.peers.absolute()).items() if name not in arguments.without
-    }
+    others = peers(arguments.peers.absolute(), arguments.without)
     ENVIRONMENT["PATH"] += f":{arguments.peers.absolute()}"  # semgrep starts a helper by name
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -152,7 +168,7 @@ def main() -> None:
         against_peers(f"{lines:,} lines", medium, ".", others, arguments.rounds)
         if arguments.large:
             lines = copy_packages(arguments.large, large)
-            in_a_large_project(large, lines, single, arguments.rounds)
+            in_a_large_project(large, lines, single, arguments.rounds, arguments.files)
             if arguments.huge:
                 lines += copy_packages(arguments.huge, large)
                 huge = cold(CHECK, large)

@@ -3,6 +3,7 @@
 python benchmarks/linter_growth.py
 """
 
+import argparse
 import json
 import tempfile
 from collections.abc import Callable
@@ -66,9 +67,18 @@ def measure(contents: Files, command: str) -> Cost:
 
 
 def main() -> None:
-    table("ten times the", "command", "200", "2,000", "growth", "less start-up")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--size", type=int, default=200, help="the smaller of the two sizes")
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--only", nargs="+", metavar="SHAPE", choices=sorted({shape.__name__ for shape, _ in CASES}))
+    arguments = parser.parse_args()
+    sizes = (1, arguments.size, 10 * arguments.size)
+    table("ten times the", "command", *(f"{size:,}" for size in sizes[1:]), "growth", "less start-up")
     for shape, command in CASES:
-        tiny, small, large = (least([measure(shape(size), command) for _ in range(2)]).cpu for size in (1, 200, 2000))
+        if arguments.only and shape.__name__ not in arguments.only:
+            continue
+        rounds = range(arguments.rounds)
+        tiny, small, large = (least([measure(shape(size), command) for _ in rounds]).cpu for size in sizes)
         growth = f"{large / small:.1f}×", f"{(large - tiny) / max(small - tiny, 0.001):.0f}×"
         row(shape.__name__.replace("_", " "), f"`{command}`", f"{small:.2f} s", f"{large:.2f} s", *growth)
 

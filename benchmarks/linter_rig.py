@@ -23,14 +23,20 @@ class Cost(NamedTuple):
     megabytes: float  # of the largest process
 
 
+def installed(name: str) -> Path:
+    """A package's folder. A folder's own path will do for a name."""
+    spec = None if Path(name).is_absolute() else find_spec(name)
+    folder = Path(next(iter(spec.submodule_search_locations or ()), name) if spec else name)
+    if not folder.is_absolute() or not folder.is_dir():
+        sys.exit(f"{name} is neither an installed package nor the full path of a folder")
+    return folder
+
+
 def copy_packages(names: list[str], project: Path, *, with_tests: bool = False) -> int:
     """Make a project of installed packages' Python files, and count its lines. Nothing in them is run."""
     lines = 0
     for name in names:
-        spec = find_spec(name)
-        if spec is None or not spec.submodule_search_locations:
-            sys.exit(f"{name} is not an installed package")
-        package = Path(spec.submodule_search_locations[0])
+        package = installed(name)
         for source in package.rglob("*.py"):
             relative = source.relative_to(package.parent)
             if with_tests or not any("test" in part for part in relative.parts[1:]):

@@ -53,7 +53,7 @@ def sweep(package: str, project: Path) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("packages", nargs="+")
+    parser.add_argument("packages", nargs="+", help="installed packages, or folders by their full paths")
     table("package", "lines", "warnings", "files rewritten", "errors", "wall time")
     faults = []
     for package in parser.parse_args().packages:
