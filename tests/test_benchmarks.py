@@ -103,9 +103,9 @@ def test_the_runtimes_tables(runtime_script, monkeypatch, capsys):
     monkeypatch.setattr(script, "in_child", in_this_process)
     monkeypatch.setattr(script, "import_time", lambda module: 0.001)
     script.report(["Uncertainties"])  # the one peer that is installed with the tests
-    titles = [row.split(" | ")[0] for row in capsys.readouterr().out.splitlines() if " | " in row]
-    assert len(titles) > 30
-    assert [title for title in titles if f"{title} | " not in manual.text("runtime")] == []
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[2].startswith("| one normal against a threshold | 1 ms | 1 ms (uncertainties) | 1.0× |")
+    assert lines[-1].startswith("| `import uncertain_t` |")
 
 
 def test_our_side_of_the_runtimes_images(runtime_script, monkeypatch):
@@ -114,6 +114,5 @@ def test_our_side_of_the_runtimes_images(runtime_script, monkeypatch):
     monkeypatch.setattr(script, "SHAPE", (16, 16))
     # Only gvar's timing has a `reset`.
     monkeypatch.setattr(script, "best_time", lambda function, reset=None, budget=None: 1 if reset else once(function))
-    rows = {title: script.row(*case) for title, case in script.cases().items()}
-    assert rows
-    assert [title for title in rows if f"| {title} | " not in manual.text("runtime")] == []
+    rows = [script.row(*case) for case in script.cases().values()]
+    assert {row.rpartition(" | ")[2] for row in rows} == {"4000.0×"}  # gvar's 1 s counts four times

@@ -57,7 +57,7 @@ def test_the_workflow_steps(project):
 def test_every_option_is_documented(project):
     page = manual.text("cli")
     helps = "".join(project.run(command, "--help").out for command in ("check", "fix", "baseline"))
-    assert set(re.findall(r"--[a-z-]+", helps)) - {"--help"} == set(re.findall(r"`(--[a-z-]+)", page))
+    assert set(re.findall(r"--[a-z-]+", helps)) == set(re.findall(r"`(--[a-z-]+)", page))
     project.write({"walk.py": WALK})
     assert all(f"`{key}`" in page for key in project.findings()[0])
 
