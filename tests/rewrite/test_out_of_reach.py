@@ -38,6 +38,10 @@ ROUTES = {
     ),
     "a scaled length": (returned("return math.hypot(read(1), read(1)) / 4"), lambda r: np.hypot(r(1), r(1)) / 4),
     "a negated length": (returned("return -2 * math.hypot(read(1), read(1))"), lambda r: -2 * np.hypot(r(1), r(1))),
+    "a length less gravity": (
+        returned("return (9.8 - math.hypot(read(1), read(1))) / 2"),
+        lambda r: (9.8 - np.hypot(r(1), r(1))) / 2,
+    ),
     "a distance": (
         returned("a, b = (read(0), read(0)), (read(3), read(1))", "return math.dist(a, b)"),
         lambda r: np.hypot(r(3) - r(0), r(1) - r(0)),
@@ -96,7 +100,11 @@ def test_the_threshold_moves_to_the_tenth_percentile(route):
     [
         ("return math.hypot(read(1), 2 * read(1))",),
         ("return math.hypot(read(1), 3)",),
-        ("return math.hypot(read(1), read(1)) - 1",),
+        ("return math.hypot(read(1), read(1)) - len(taken)",),
+        ("xs = [read(1) for _ in range(9)]", "del xs[:8]", "return sum(xs) / len(xs)"),
+        ("total = 0", "for n in range(4):", "    if not n: x = read(2)", "    total += x", "return total"),
+        ("total = 0", "if taken: return total", "for _ in range(4): total += read(2)", "return total"),
+        ("return np.mean([read(np.ones(9)) for _ in range(3)])",),
         ("x = read(1)", "return math.hypot(x, x)"),
         ("x = read(1)", "return x + read(1) + x"),
         ("x, total = read(1), 0", "for _ in range(4): total += x", "return total"),
@@ -140,7 +148,12 @@ def height(n): return marks[n].y
 
 @pytest.mark.parametrize(
     ("test", "wraps"),
-    [("gap(4, 8) > 2 * gap(0, 5)", 2), ("gap(4, 8) > 2 * gap(8, 5)", 6), ("height(4) > height(4) * height(8)", 2)],
+    [
+        ("gap(4, 8) > 2 * gap(0, 5)", 2),
+        ("gap(4, 8) > 2 * gap(8, 5)", 6),
+        ("height(4) > height(4) * height(8)", 2),
+        ("(tip := marks[8]).y > height(8) * 0.9", 0),
+    ],
 )
 def test_a_landmark_that_two_helpers_read_is_wrapped_once(test, wraps):
     result = fix(f"print({test})\n", header=LANDMARKS, sigmas={"Landmark.x": 0.01, "Landmark.y": 0.01})

@@ -151,3 +151,14 @@ def test_a_percentage_becomes_a_share():
     program = "from uncertain_t import Uncertain\nprint((Uncertain(9, sigma=S) > 4).pr({}))\n"
     assert fix(program.format(90)).after.endswith(".pr(0.9))\n")
     assert fix(program.format(-1)).obstacles == ["unsupported"]
+
+
+@pytest.mark.parametrize("condition", ["not any(v > 4 for v in vs)", "not (vs > 4).any()", "not np.all(vs > 4)"])
+def test_none_of_them_needs_evidence_against_each(condition):
+    result = rewritten(f"""
+        import numpy as np
+        for first in (1.0, 3.7):
+            vs = np.array([first])  # uncertlint: sigma=S
+            print({condition})
+        """)
+    assert result.prints() == ["True", "False"]

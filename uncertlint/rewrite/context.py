@@ -62,16 +62,6 @@ class Context:
     def keeps_until(self, node: Node, later: Node) -> bool:
         return Site(self.effects, later.scope, later.statement, later.id).keeps(node)
 
-    def own_stores(self, attribute: Node) -> tuple[Node, ...]:
-        """What sets `self.x`, if that is all in this module and one more attribute would go unnoticed."""
-        stores = tuple(self.project.stores(attribute))
-        are_own = all(
-            store.op == "set_attribute" and store.args[0].name == "self" and store.module is self.module
-            for store in stores
-        )
-        is_plain = not self.project.callees(attribute) and not self.names.looks_at_attributes
-        return stores if are_own and is_plain else ()
-
     def callee(self, node: Node) -> str | None:
         """The outside function that a call runs."""
         return self.project.dotted(node.args[0]) if node.op == "call" else None

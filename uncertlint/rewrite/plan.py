@@ -181,6 +181,10 @@ class Planner:
             raise Refusal(
                 "unsupported", "This may be a tensor or a labelled array, whose comparison has a type of its own."
             )
+        holder = outermost(first).parent
+        is_reduced = holder and holder.op in ("list", "tuple") and holder.parent and holder.parent.name == "reduce"
+        if holder and (is_reduced or holder.name in ("^", "logical_xor", "bitwise_xor")):
+            raise Refusal("unsupported", "Only masks that are joined by and, or and not become one joint test.")
         outer = first.parent
         while outer is not None and outer.op not in ("bind", "return"):
             if (outer.op == "attribute" and outer.name == "pr") or (context.callee(outer) or "").startswith(

@@ -52,7 +52,8 @@ class Namespace:
         while purpose not in given:
             number += 1
             name = wanted if number == 1 else f"{wanted}_{number}"
-            if name not in taken and name not in given.values():
+            is_a_member = scope is None and self.project.workspace.paths_with("member", name)
+            if name not in taken and name not in given.values() and not is_a_member:
                 given[purpose] = name
                 self.journal.append((given, purpose))
         return given[purpose]

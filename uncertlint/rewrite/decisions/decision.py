@@ -13,6 +13,7 @@ Joiner = Literal["and", "or", "not"]
 JOINERS: dict[str, Joiner] = {"and": "and", "&": "and", "or": "or", "|": "or", "not": "not", "~": "not"}
 JOINING_CALLS: dict[str, Joiner] = {
     "logical_and": "and", "bitwise_and": "and", "logical_or": "or", "bitwise_or": "or", "logical_not": "not",
+    "invert": "not", "bitwise_not": "not",
 }  # fmt: skip
 METHODS = ("gt", "ge", "lt", "le")
 
@@ -65,12 +66,20 @@ def outermost(comparison: Node) -> Node:
     return node
 
 
-def is_negated(comparison: Node) -> bool:
-    negated, node = False, comparison.parent
-    while node is not None and (joiner := joiner_of(node)):
-        negated ^= joiner == "not"
-        node = node.parent
+def is_negated(test: Node) -> bool:
+    """Whether it stands under an odd number of `not`s, as in `not any(x > 4 for x in xs)`."""
+    negated, node = False, test
+    while (parent := node.parent) is not None and (joiner_of(parent) or gathers(parent, node)):
+        negated ^= joiner_of(parent) == "not"
+        node = parent
     return negated
+
+
+def gathers(parent: Node, test: Node) -> bool:
+    """Whether a value is true if any, or all, of some tests are."""
+    if parent.op == "comprehension":
+        return parent.args[0] is test and parent.parent is not None and gathers(parent.parent, parent)
+    return parent.op in ("attribute", "call") and parent.name in ("any", "all")
 
 
 def can_be_read(node: Node) -> bool:
@@ -116,7 +125,7 @@ class Decision:
             group = Group(joiner, tuple(map(read, joined_by(node))))
             return group if any(True for _ in links_in(group)) else node
 
-        node, condition, negated = root, read(root), False
+        node, condition, negated = root, read(root), is_negated(root)
         while isinstance(condition, Group) and node not in comparisons:
             noisy = [index for index, member in enumerate(condition.members) if not isinstance(member, Node)]
             operands = joined_by(node)

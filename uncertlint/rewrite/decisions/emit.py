@@ -139,7 +139,7 @@ class Emitter:
             raise NeedsGuard from None
         finally:
             self.met_stand_ins |= bool(stand_ins)
-        check_independent(builder.leaves)
+        check_independent(self.context.provenance, builder.leaves)
         if stand_ins and not self.are_far(stand_ins, events.sides):
             raise Refusal("mixed values", "A constant may stand in for the reading here.")
         if not guarded and self.wraps_readings and not self.moves_one_way(event, builder):

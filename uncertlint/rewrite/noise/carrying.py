@@ -14,6 +14,7 @@ from uncertlint.rewrite.noise.models import (
     READING,
     USUAL_CONFIDENCE,
 )
+from uncertlint.rewrite.program.attributes import own_stores
 from uncertlint.rewrite.program.constants import element_of
 from uncertlint.rewrite.program.selection import Path
 from uncertlint.rewrite.program.site import Site
@@ -114,7 +115,7 @@ def carrier(errors: "Errors", holder: Node, path: Path, site: Site, stores: list
             raise OutOfReach(holder.label)
         name = errors.draft.variable(holder.scope, wanted, (holder.name, path))
     else:
-        if not errors.context.own_stores(holder) or not site.keeps(holder):
+        if not own_stores(errors.context, holder) or not site.keeps(holder):
             raise ErrorOutOfReach(holder)
         name = "self." + errors.context.names.fresh(None, wanted, (holder.name, path))
     errors.context.names.carriers.add(name)

@@ -1,12 +1,15 @@
 """Checks that the readings wrapped for one decision are independent, as wrapping them separately claims."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from uncertlint.flow import Node
-from uncertlint.rewrite.code.terms import spelling
-from uncertlint.rewrite.program.effects import is_stored_field, root_of
-from uncertlint.rewrite.program.trail import Origin
+from uncertlint.rewrite.program.effects import is_stored_field
+from uncertlint.rewrite.program.picks import are_apart, are_opposite_ends
+from uncertlint.rewrite.program.provenance import DEEPEST_PATH, Provenance
+from uncertlint.rewrite.program.selection import Key
+from uncertlint.rewrite.program.trail import Origin, Trail
 from uncertlint.rewrite.refusal import Refusal
 
 
@@ -28,24 +31,53 @@ class Leaf:
     whole: bool = False
     """It stands for all of a container."""
     one_offset: bool = False
-    spelled: bool = False
-    """It is from a helper that was written out."""
     group: str | None = None
     """Names values whose dependence on each other only their library knows."""
 
 
-def check_independent(leaves: list[Leaf]) -> None:
-    by_cause: dict[object, list[tuple[Leaf, Origin]]] = {}
+@dataclass(frozen=True)
+class Field:
+    """A stored reading, which is the same however its message or landmark is reached."""
+
+    path: str
+    root: Node
+
+
+def check_independent(provenance: Provenance, leaves: list[Leaf]) -> None:
+    by_cause: dict[str | Node | Field, list[tuple[Leaf, Trail]]] = {}
     for leaf in leaves:
         for origin in leaf.origins:
             if leaf.whole and is_repeated(origin):
                 raise Entangled(origin.node, leaf.node)
-            if origin.kind in ("reading", "computed"):
-                by_cause.setdefault(shared_error(leaf, origin) or source_of(origin), []).append((leaf, origin))
+            for cause, trail in causes_of(provenance, leaf, origin):
+                by_cause.setdefault(cause, []).append((leaf, trail))
     for cause, sharing in by_cause.items():
         for (one, first), (other, second) in combinations(sharing, 2):
-            if one is not other and (isinstance(cause, str) or not are_distinct(one, first, other, second)):
+            if one is other or (isinstance(cause, Field) and are_other_members(first, second)):
+                continue
+            if isinstance(cause, str) or one.whole or other.whole or not are_distinct(first, second, cause, one.node):
                 raise Entangled(one.node, other.node)
+
+
+def causes_of(provenance: Provenance, leaf: Leaf, origin: Origin) -> list[tuple[str | Node | Field, Trail]]:
+    if origin.kind not in ("reading", "computed"):
+        return []
+    if (shared := shared_error(leaf, origin)) is not None:
+        return [(shared, origin.trail)]
+    if origin.reading is None or not is_stored_field(origin.reading):
+        return [(origin.node, origin.trail)]
+    return [(Field(origin.reading.path, root.node), root) for root in roots(provenance, replace(origin.trail, path=()))]
+
+
+def roots(provenance: Provenance, field: Trail) -> Iterator[Trail]:
+    """The messages or results that a stored field is part of, each with the path to it."""
+    path = (Key(field.node.name, attribute=True), *field.path)
+    for owner in provenance.search(replace(field, node=field.node.args[0], path=())):
+        trail = replace(owner.trail, path=(*owner.trail.path, *path))
+        if owner.reading is not None and owner.reading.node is owner.node and is_stored_field(owner.reading):
+            yield from roots(provenance, trail) if len(trail.path) < DEEPEST_PATH else [trail]
+        elif owner.kind != "none":
+            yield trail
 
 
 def shared_error(leaf: Leaf, origin: Origin) -> str | None:
@@ -58,63 +90,24 @@ def shared_error(leaf: Leaf, origin: Origin) -> str | None:
     return reading.path.partition(".")[0] if reading.source.kind == "fit" and reading.source.error else None
 
 
-def source_of(origin: Origin) -> object:
-    """Where a reading is taken. A stored field gives the same reading wherever it is read."""
-    return (origin.reading.path,) if origin.reading and is_stored_field(origin.reading) else origin.node
+def are_other_members(first: Trail, second: Trail) -> bool:
+    """As the left and the right hand of one result."""
+    pairs = zip(first.path, second.path, strict=False)
+    return any(one.attribute and other.attribute and one != other for one, other in pairs)
 
 
-def are_distinct(one: Leaf, first: Origin, other: Leaf, second: Origin) -> bool:
-    """Whether two values from one source are from different executions of its line, or are different elements."""
-    is_stored = first.reading is not None and is_stored_field(first.reading)
-    if is_stored and are_other_fields(one, first, other, second):
+def are_distinct(first: Trail, second: Trail, cause: Node | Field, place: Node) -> bool:
+    """Whether two values from the same line are from different executions of it, or are different elements."""
+    if first.age != second.age:
         return True
-    if one.whole or other.whole or (are_opposite_ends(first, second) and not has_length_test(one.node)):
-        return False
-    near, far = first.trail, second.trail
-    is_cached = any("cache" in each.label for _, function in near.calls for each in function.args)
-    are_other_calls = near.calls and far.calls and near.calls != far.calls and not is_cached and not is_stored
-    if near.age != far.age or are_other_calls:
+    if first.calls and second.calls and first.calls != second.calls and first.is_new and second.is_new:
         return True
-    if near.reshaped and far.reshaped and not near.path and not far.path:
+    if first.reshaped and second.reshaped and not first.path and not second.path:
         return False
-    differing = [pair for pair in zip(near.picks, far.picks, strict=False) if pair[0] != pair[1]]
-    coincide = bool(differing) and all(may_coincide(*pair) for pair in differing)
-    return bool(near.picks and far.picks) and near.picks != far.picks and not coincide
-
-
-def are_other_fields(one: Leaf, first: Origin, other: Leaf, second: Origin) -> bool:
-    """Whether two reads of a stored field are of different messages, or different landmarks."""
-    if one.spelled and other.spelled:
-        return True  # one spelling would have made them one wrap
-    if first.trail.calls == second.trail.calls:
-        return spelling(first.node) != spelling(second.node)
-    mine, theirs = holders(first), holders(second)
-    is_combined = any(each.kind == "computed" for leaf in (one, other) for each in leaf.origins)
-    return bool(mine - theirs and theirs - mine) and (mine.isdisjoint(theirs) or not is_combined)
-
-
-def holders(origin: Origin) -> set[object]:
-    """What says which object a field is read from: the arguments of the call that reads it, or else its owner."""
-    if not origin.trail.calls:
-        return {spelling(origin.node.args[0]), spelling(root_of(origin.node))}
-    call = origin.trail.calls[0][0]
-    given = [*call.args[1:], *([call.receiver] if call.receiver and call.receiver.name != "self" else [])]
-    return {spelling(each) for value in given for each in (value.args if value.op in ("list", "tuple") else [value])}
-
-
-def may_coincide(one: str, other: str) -> bool:
-    """`xs[i]` may be `xs[0]` or `xs[j]`, but not `xs[i - 1]`."""
-    is_number = [pick.lstrip("-").isdigit() for pick in (one, other)]
-    is_variable = [pick.isidentifier() for pick in (one, other)]
-    return is_number[0] != is_number[1] or all(is_variable)
-
-
-def are_opposite_ends(first: Origin, second: Origin) -> bool:
-    """`xs[0]` and `xs[-1]` of a list that grows: one reading, while it holds only one."""
-    picks = (pair for pair in zip(first.trail.picks, second.trail.picks, strict=False) if pair[0] != pair[1])
-    numbers = [int(pick) for pick in next(picks, ()) if pick.lstrip("-").isdigit()]
-    grows = first.trail.gathered_by is not None and first.trail.gathered_by.op == "call"
-    return grows and len(numbers) == 2 and (numbers[0] < 0) != (numbers[1] < 0)
+    grows = first.gathered_by is not None and first.gathered_by.op == "call"
+    if grows and are_opposite_ends(first.picks, second.picks) and not has_length_test(place):
+        return False  # one reading, while the list holds only one
+    return are_apart(first.picks, second.picks, by_name=isinstance(cause, Field))
 
 
 def has_length_test(node: Node) -> bool:
@@ -123,15 +116,13 @@ def has_length_test(node: Node) -> bool:
 
 
 def is_repeated(origin: Origin) -> bool:
-    """Whether one reading, taken once, went into many elements of a container."""
+    """Whether one reading, taken once, may have gone into many elements of a container."""
     trail, gatherer = origin.trail, origin.trail.gathered_by
-    if (
-        gatherer is None
-        or trail.path
-        or trail.calls
-        or origin.kind != "reading"
-        or origin.node.scope is not gatherer.scope
-    ):
+    if trail.is_spread:
+        return True
+    if gatherer is None or trail.path or trail.calls or origin.kind != "reading":
+        return False
+    if origin.node.scope is not gatherer.scope:
         return False
     if gatherer.op == "comprehension":
         return origin.node.statement is not gatherer.statement

@@ -22,7 +22,7 @@ def readings_of(terms: list[Summand]) -> list[Origin]:
 
 def error_of_sum(errors: "Errors", terms: list[Summand], site: Site, *, among: list[Summand]) -> Error:
     """`among` are all the terms that these must be independent of, themselves included."""
-    check_independent([Leaf(term.node, term.origins) for term in among])
+    check_independent(errors.context.provenance, [Leaf(term.node, term.origins) for term in among])
     counts = Counter[Error]()
     for term in terms:
         found = {errors.anywhere(origin, site, outermost=False) for origin in term.origins}

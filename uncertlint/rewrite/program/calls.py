@@ -67,7 +67,9 @@ def returned(project: Project, trail: Trail, functions: Iterable[Node]) -> list[
         is_wrapped = any(project.bound_value(each).op in ("function", "class") for each in decorators)
         if is_wrapped or any(function is entered for _, entered in trail.calls):
             return None
-        inside = replace(trail, calls=(*trail.calls, (trail.node, function)))
+        inside = replace(
+            trail, calls=(*trail.calls, (trail.node, function)), is_kept=trail.is_kept and bool(trail.calls)
+        )
         yields = function.body.nodes("yield")
         trails += [
             replace(inside, node=each.args[0], path=trail.path if each.name else trail.path[1:]) for each in yields

@@ -6,11 +6,13 @@ on the measured length, since such noise looks the same from every direction.
 
 from dataclasses import dataclass, replace
 
-from uncertlint.flow import Node, Statement
+from uncertlint.flow import Node
+from uncertlint.flow.facts import STORES
 from uncertlint.rewrite.code.terms import spelling
 from uncertlint.rewrite.program.constants import constant, element_of
+from uncertlint.rewrite.program.containers import is_list
 from uncertlint.rewrite.program.provenance import Provenance
-from uncertlint.rewrite.program.repetition import Repetition, collected, totalled
+from uncertlint.rewrite.program.repetition import Repetition, collected, runs_with, totalled
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.program.trail import Origin, Trail
 from uncertlint.rewrite.vocabulary import listed
@@ -54,15 +56,34 @@ class Combinations:
     def summands(self, origin: Origin) -> list[Summand]:
         """The readings that were added up in a computed value. Empty if it is anything else."""
         trail = opened(origin)
-        return [] if trail is None else self.added_at(trail, MOST_SUMMANDS)
+        return [] if trail is None else self.placed(self.added_at(trail, MOST_SUMMANDS), origin.trail)
 
     def axes(self, origin: Origin) -> list[list[Summand]]:
         """The components of the vector that a computed value is the length of. Empty if it is anything else."""
         trail = opened(origin)
-        if trail is None or origin.trail.shifted:
+        if trail is None:
             return []
-        axes = [self.sum_of(axis, trail) for axis in self.components(origin.node)]
-        return axes if all(axes) else []
+        axes = [self.placed(self.sum_of(axis, trail), origin.trail) for axis in self.components(origin.node)]
+        return axes if all(axes) and self.takes_numbers(origin.node, [term for axis in axes for term in axis]) else []
+
+    def placed(self, terms: list[Summand], result: Trail) -> list[Summand]:
+        """What tells one result from another tells their readings apart too, if those were taken for it."""
+
+        def place(origin: Origin) -> Origin:
+            trail = origin.trail
+            if not self.is_taken_for(result.node, origin, len(result.calls)):
+                return replace(origin, trail=replace(trail, is_spread=True))
+            own = replace(trail, picks=(*result.picks, *trail.picks), age=result.age, is_kept=result.is_kept)
+            return replace(origin, trail=replace(own, is_spread=result.gathered_by is None))
+
+        return [replace(term, origins=list(map(place, term.origins))) for term in terms]
+
+    def takes_numbers(self, node: Node, terms: list[Summand]) -> bool:
+        """NumPy's norms, sums and means would run over every element of a reading that is an array."""
+        flattens = listed(node.name, "reducing") and not (self.callee(node) or "").startswith(
+            ("builtins", "statistics")
+        )
+        return not flattens or all(is_one_number(origin) for term in terms for origin in term.origins)
 
     def sum_of(self, operands: tuple[Node, ...], trail: Trail, room: int = MOST_SUMMANDS) -> list[Summand]:
         noisy = [each for each in operands if self.project.readings(each)]
@@ -83,14 +104,18 @@ class Combinations:
     def added_at(self, trail: Trail, room: int) -> list[Summand]:
         node = trail.node
         if node.op == "binary" and node.name in "+-":
-            return self.total(trail, room) or self.sum_of(node.args, trail, room)
+            terms = self.total(trail, room) or self.sum_of(node.args, trail, room)
+            stores = (each.node for term in terms for each in term.origins if each.node.op in STORES)
+            return [] if any(is_list(store.args[-1]) for store in stores) else terms
         if listed(self.callee(node), "sums") and len(node.args) == 2:
-            return self.elements(trail, node.args[1], room)
+            terms = self.elements(trail, node.args[1], room)
+            return terms if self.takes_numbers(node, terms) else []
         if (samples := self.samples_of(node)) is None or (
             filled := collected(self.provenance.effects, samples)
         ) is None:
             return []
-        return self.elements(replace(trail, factor=trail.factor / filled.turns), samples, room)
+        terms = self.elements(replace(trail, slope=trail.slope / filled.turns), samples, room)
+        return terms if self.takes_numbers(node, terms) else []
 
     def total(self, trail: Trail, room: int) -> list[Summand]:
         repetition = totalled(self.project, trail.node)
@@ -108,15 +133,18 @@ class Combinations:
     def repeated(self, trail: Trail, repetition: Repetition, room: int) -> list[Summand]:
         """The summands of one turn, once for each turn, if each turn takes new readings."""
         terms = self.sum_of((repetition.value,), trail, room - 1)
-        if not all(self.is_taken_in(repetition.statement, each) for term in terms for each in term.origins):
+        if not all(
+            self.is_taken_for(repetition.value, each, len(trail.calls)) for term in terms for each in term.origins
+        ):
             return []
         return [replace(term, count=term.count * repetition.turns) for term in terms]
 
-    def is_taken_in(self, statement: Statement, origin: Origin) -> bool:
-        """Whether each run of a statement measures anew, rather than reading a stored value."""
-        node, calls = origin.node, [call for call, _ in origin.trail.calls]
+    def is_taken_for(self, value: Node, origin: Origin, depth: int) -> bool:
+        """Whether a reading is measured anew each time that a value, `depth` calls deep, is worked out."""
+        node, trail = origin.node, origin.trail
         is_measured = node.declaration is not None or self.provenance.effects.acts(node)
-        return is_measured and not origin.trail.age and any(map(statement.holds, (node, *calls)))
+        place = trail.calls[depth][0] if len(trail.calls) > depth else node
+        return is_measured and trail.is_new and not trail.age and runs_with(place, value)
 
     def components(self, node: Node) -> list[tuple[Node, ...]]:
         """Each axis of a length, as the values whose sum or difference it is."""
@@ -152,7 +180,13 @@ def opened(origin: Origin) -> Trail | None:
     is_mean = origin.reading is not None and origin.reading.origin == "mean"
     if not (origin.kind == "computed" or is_mean) or trail.path or trail.is_lost:
         return None
-    return replace(trail, factor=1, step=0)
+    return replace(trail, slope=1, step=0, picks=(), age=0, is_kept=False)
+
+
+def is_one_number(origin: Origin) -> bool:
+    source, node = origin.reading and origin.reading.source, origin.node
+    is_a_part = bool(origin.trail.path) or (node.op in ("bind", "set_attribute") and node.args[-1].op == "part")
+    return origin.trail.as_number or is_a_part or bool(source and source.kind not in ("image", "prediction", "fit"))
 
 
 def literal(node: Node) -> Node:

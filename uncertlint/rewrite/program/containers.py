@@ -5,14 +5,16 @@ from dataclasses import replace
 from uncertlint.flow import Node
 from uncertlint.project import Project
 from uncertlint.rewrite.program.constants import constant
+from uncertlint.rewrite.program.picks import pick_of
 from uncertlint.rewrite.program.selection import ANY, Key, key_of
+from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.program.trail import Trail, without_pick
 from uncertlint.rewrite.vocabulary import listed
 
 
 def through_item(project: Project, trail: Trail, owner: Node, index: Node) -> list[Trail]:
     key = key_of(project, index)
-    picks = (*trail.picks, index.label if key.value is None else repr(key.value))
+    picks = (*trail.picks, pick_of(project, index, trail.calls))
     if index.op in ("slice", "compare", "list", "unary", "binary") and keeps_shape(index):
         path = (ANY, *trail.path[1:]) if trail.path and shifts_positions(index, trail.path[0]) else trail.path
         return [replace(trail, node=owner, path=path, picks=picks, reshaped=True)]
@@ -81,6 +83,16 @@ def is_clamp(project: Project, call: Node) -> bool:
     """One reading among constant limits, so that the result is either."""
     limits = [each for each in call.args[1:] if constant(project, each) is not None]
     return 0 < len(limits) == len(call.args) - 2 and all(each.op not in ("keyword", "star") for each in call.args)
+
+
+def is_list(node: Node) -> bool:
+    """Whether `+` and `*` would join and repeat it."""
+    value = unalias(node)
+    return (
+        value.op in ("list", "tuple", "comprehension", "text")
+        or isinstance(value.literal, str)
+        or (value.op == "call" and value.name in ("list", "sorted"))
+    )
 
 
 def keeps_shape(index: Node) -> bool:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from uncertlint.flow import Node
+from uncertlint.flow import Module, Node, Scope
+from uncertlint.flow.facts import Op
 from uncertlint.project import Project
 from uncertlint.project.reading import Reading
-from uncertlint.rewrite.program.mutation import Change, changed_by, changes_to
+from uncertlint.rewrite.program.mutation import CHANGING, Change, changed_by, changes_to
 from uncertlint.rewrite.vocabulary import listed
 
 STABLE_KINDS = ("image", "vision", "prediction", "score", "fit", "statistic")
 MOST_FUNCTIONS = 40
+STORING: tuple[Op, ...] = ("set_attribute", "set_item", "bind", "call")
 
 
 def root_of(node: Node) -> Node:
@@ -39,6 +41,7 @@ class Writes:
     names: set[str] = field(default_factory=set)
     """Attributes and outer variables that are assigned."""
     containers: bool = False
+    lets_others_run: bool = False
 
 
 class Effects:
@@ -47,6 +50,8 @@ class Effects:
         self._changes: dict[Node, list[Change]] = {}
         self._pure: dict[Node, bool] = {}
         self._writes: dict[Node, Writes] = {}
+        self._state: dict[Node, set[str]] = {}
+        self._writers: dict[Module, dict[str, set[Scope]]] = {}
 
     def changes(self, store: Node) -> list[Change]:
         if store not in self._changes:
@@ -122,9 +127,52 @@ class Effects:
                 for node in body_values(each) if each.op == "function" else ():
                     changed = changed_by(node)
                     writes.containers |= changed is not None and not is_own_container(changed)
+                    writes.lets_others_run |= self.lets_others_run(node)
                     if node.op == "set_attribute":
                         writes.names.add(node.name)
         return self._writes[function]
+
+    def lets_others_run(self, node: Node) -> bool:
+        """A wait, or an outside call such as `spin_once()` or `sleep()`, during which callbacks and threads run."""
+        if node.op != "call":
+            return node.op in ("yield", "await")
+        is_harmless = self.project.callees(node) or listed(node.name, "reporting", "clocks", *CHANGING)
+        is_handed_a_function = any(self.project.bound_value(each).op == "function" for each in node.args[1:])
+        return not is_harmless and (is_handed_a_function or node.name == "map" or not self.is_pure_call(node))
+
+    def writers(self, module: Module) -> dict[str, set[Scope]]:
+        """For each attribute and global, the functions that set or change it, constructors aside."""
+        if module not in self._writers:
+            found = self._writers[module] = {}
+            for node in (each for op in STORING for each in module.nodes(op)):
+                if node.scope.kind == "function" and node.scope.name != "__init__" and (name := written_by(node)):
+                    found.setdefault(name, set()).add(node.scope)
+        return self._writers[module]
+
+    def state_read_by(self, call: Node) -> set[str]:
+        """The attributes and outer variables that a helper or a property reads."""
+        if call not in self._state:
+            functions = {each for callee in self.project.callees(call) for each in self.reachable(callee)}
+            self._state[call] = {
+                node.name
+                for function in functions
+                for node in (body_values(function) if function.op == "function" else ())
+                if node.op == "attribute" or (node.op == "name" and node.scope.owner_of(node.name) is node.module.top)
+            }
+        return self._state[call]
+
+
+def written_by(node: Node) -> str | None:
+    """The attribute or outer variable that a store or a call sets, or changes in place."""
+    if node.op == "set_attribute" or (node.op == "bind" and node.name in node.scope.row.declared):
+        return node.name
+    changed = changed_by(node)
+    while changed is not None and changed.op == "item":
+        changed = changed.args[0]
+    is_outer = changed is not None and (
+        changed.op == "attribute" or node.scope.owner_of(changed.name) is not node.scope
+    )
+    return changed.name if changed is not None and is_outer else None
 
 
 def is_own_container(node: Node) -> bool:

@@ -9,16 +9,6 @@ from uncertlint.rewrite.program.trail import Origin
 from uncertlint.rewrite.vocabulary import listed
 
 
-def is_list(node: Node) -> bool:
-    """Whether `+` and `*` would join and repeat it."""
-    value = unalias(node)
-    return (
-        value.op in ("list", "tuple", "comprehension", "text")
-        or isinstance(value.literal, str)
-        or (value.op == "call" and value.name in ("list", "sorted"))
-    )
-
-
 def is_array(context: Context, node: Node) -> bool:
     """Whether a container is known to hold numbers and nothing else."""
     value = unalias(node)

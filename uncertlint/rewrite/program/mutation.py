@@ -27,6 +27,8 @@ def changed_by(node: Node) -> Node | None:
     """The container that a store or a call changes in place."""
     if node.op == "set_item":
         return node.args[0]
+    if is_deletion(node):
+        return node.args[0].args[0] if node.args[0].op == "item" else node.args[0]
     if node.op != "call":
         return None
     copy = node.keyword("copy")
@@ -34,6 +36,11 @@ def changed_by(node: Node) -> Node | None:
         return node.args[1] if node.args[1:] else None
     in_place = listed(node.name, *CHANGING) or node.keyword("inplace") is not None
     return node.keyword("out") or node.keyword("dst") or (node.receiver if in_place else None)
+
+
+def is_deletion(node: Node) -> bool:
+    """`del xs[0]` or `del self.x`."""
+    return (node.op, node.name) == ("opaque", "del") and bool(node.args)
 
 
 def reads_of(project: Project, store: Node) -> list[Node]:
@@ -70,6 +77,8 @@ def changes_to(project: Project, store: Node) -> Iterator[Change]:
                 yield Change(user, holder, depth, through or user)
             elif call is not None and call.op == "call" and changed_by(call) is holder:
                 yield Change(call, holder, depth, through or call)
+            elif user.op == "item" and is_first and user.parent is not None and is_deletion(user.parent):
+                yield Change(user.parent, holder, depth, through or user.parent)
             elif user.op == "attribute" and listed(user.name, "views"):
                 pending.append((user, depth, through))
             elif user.op in ("item", "each") and is_first:

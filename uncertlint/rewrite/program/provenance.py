@@ -12,7 +12,8 @@ from uncertlint.project.reading import Reading
 from uncertlint.rewrite.program.calls import passed, returned, unpacked
 from uncertlint.rewrite.program.constants import constant, element_of
 from uncertlint.rewrite.program.containers import through_item, through_library
-from uncertlint.rewrite.program.effects import Effects
+from uncertlint.rewrite.program.effects import Effects, is_stored_field
+from uncertlint.rewrite.program.mutation import is_deletion
 from uncertlint.rewrite.program.selection import (
     ANY,
     Key,
@@ -60,7 +61,7 @@ class Provenance:
         pending = [start]
         while pending:
             trail = pending.pop()
-            key = trail.node, trail.path, trail.calls, min(trail.age, 2), trail.picks[:2]
+            key = trail.node, trail.path, trail.calls, min(trail.age, 2), trail.picks[:2], trail.shifts[:2]
             if key in seen:
                 if seen[key] != trail.factor:
                     yield Origin("computed", trail)
@@ -92,6 +93,8 @@ class Provenance:
         if (flag := self.flag_for(node)) is not None:
             return Origin("reading", trail, Reading(node, None), flag)
         reading = self.project.reading(node)
+        if reading is not None and is_stored_field(reading) and is_reworked(node):
+            return Origin("computed", trail)
         return Origin("reading", trail, reading) if reading else None
 
     def coordinates_read(self, module: Module) -> dict[tuple[Node, object], Node]:
@@ -193,15 +196,16 @@ class Provenance:
     @staticmethod
     def jump(trail: Trail, store: Node, value: Node) -> Trail:
         read = trail.node
+        is_kept = trail.is_kept or store.op == "set_attribute" or store.name in store.scope.row.declared
         if store.scope is not read.scope:
-            return replace(trail, node=value, calls=())
-        return replace(trail, node=value, age=trail.age + (store.id > read.id))
+            return replace(trail, node=value, calls=(), is_kept=True)
+        return replace(trail, node=value, age=trail.age + (store.id > read.id), is_kept=is_kept)
 
     def insertions(self, trail: Trail, store: Node) -> Iterator[Trail]:
         """What is put into a container, or done to it, after it is made."""
         for change in self.effects.changes(store):
             node, path = change.node, trail.path[change.depth :]
-            if change.holder is trail.node or comes_too_late(change.at, store, trail.seen_at):
+            if change.holder is trail.node or is_deletion(node) or comes_too_late(change.at, store, trail.seen_at):
                 continue
             inner = replace(self.jump(trail, node, node), path=path[1:], gathered_by=node, seen_at=node)
             if node.op == "set_item":
@@ -250,24 +254,16 @@ class Provenance:
         if len(noisy) != 1 or (node.name == "*" and unalias(noisy[0]).op in ("list", "tuple", "comprehension")):
             return None
         is_left = noisy[0] is node.args[0]
-        factor: float | None = None
+        number = constant(self.project, node.args[is_left]) if node.op == "binary" else 0
+        onward = replace(trail, node=noisy[0], altered=True, seen_at=node)
         if node.name in ("+", "-"):
-            factor = 1
-        elif node.name == "*" or (node.name == "/" and is_left):
-            factor = constant(self.project, node.args[is_left])
-            factor = 1 / factor if factor and node.name == "/" else factor
-        if not factor:
-            return None
-        return [
-            replace(
-                trail,
-                node=noisy[0],
-                factor=trail.factor * abs(factor),
-                altered=True,
-                seen_at=node,
-                shifted=trail.shifted or node.name in "+-",
-            )
-        ]
+            is_negated = node.name == "-" and (node.op == "unary" or not is_left)
+            sign = -1 if node.name == "-" and is_left else 1
+            shift = None if number is None else sign * number * trail.slope
+            return [replace(onward, shifts=(*trail.shifts, shift), slope=-trail.slope if is_negated else trail.slope)]
+        if number and (node.name == "*" or (node.name == "/" and is_left)):
+            return [replace(onward, slope=trail.slope * (number if node.name == "*" else 1 / number))]
+        return None
 
 
 def comes_too_late(change: Node, store: Node, read: Node | None) -> bool:
@@ -279,6 +275,12 @@ def comes_too_late(change: Node, store: Node, read: Node | None) -> bool:
         for loop in (*read.statement.loops, read.statement)
         if loop.holds(change) and loop.kind in ("for", "while")
     )
+
+
+def is_reworked(field: Node) -> bool:
+    """Whether the module does something like `point.x *= width` to a field of this name."""
+    stores = (store for store in field.module.named("set_attribute", field.name) if store.args[0].name != "self")
+    return any(part.label == store.label for store in stores for part in store.args[-1].walk())
 
 
 def is_arithmetic(node: Node) -> bool:

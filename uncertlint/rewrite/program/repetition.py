@@ -17,14 +17,26 @@ class Repetition:
     """The loop, or the statement with the comprehension."""
 
 
+def runs_with(earlier: Node, later: Node) -> bool:
+    """Whether one value is worked out at least once for each time that another is."""
+    comprehensions = (set(each.walk()) for each in later.statement.own_values if each.op == "comprehension")
+    if earlier.scope is not later.scope or any(later in parts and earlier not in parts for parts in comprehensions):
+        return False
+    branches = {each for each in earlier.statement.enclosing if each.kind in ("if", "elif", "case")}
+    return branches <= set(later.statement.enclosing) and set(later.statement.loops) <= set(earlier.statement.loops)
+
+
 def totalled(project: Project, step: Node) -> Repetition | None:
     """`total += read()`, where the total starts from an exact number and is read only after the loop."""
     before = step.args[0].definitions if (step.op, step.name) == ("binary", "+") and step.args[0].op == "name" else ()
     if len(before) != 2 or before[1] is not step.parent or project.readings(before[0]):
         return None
     repetition = on_each_turn(project, step.args[1], start=before[0])
-    uses = (use for use in before[1].uses if use is not step.args[0])
-    return None if repetition is None or any(map(repetition.statement.holds, uses)) else repetition
+    uses = (use for bind in before for use in bind.uses if use is not step.args[0])
+    is_read_early = repetition and any(
+        use.scope is not step.scope or use.id < repetition.statement.row.end for use in uses
+    )
+    return None if is_read_early else repetition
 
 
 def collected(effects: Effects, container: Node) -> Repetition | None:

@@ -23,6 +23,15 @@ def sole_definition(name: Node) -> Node | None:
     return None if bind.id in binds and NOTHING in name.module.reaching.at(name.id, binds) else bind
 
 
+def is_local(node: Node) -> bool:
+    """A variable that only its own scope binds, so that its bindings say which value it holds."""
+    return (
+        node.op == "name"
+        and all(bind.scope is node.scope for bind in node.definitions)
+        and node.name not in node.scope.row.declared
+    )
+
+
 def unalias(node: Node) -> Node:
     """What a variable was set to, through any number of plain copies."""
     while (bind := sole_definition(node)) is not None and bind.op == "bind" and bind.declaration is None:
@@ -85,31 +94,35 @@ class Site:
             for part in parts
             if part.op == "name" and part.scope is self.scope and not own & {bind.id for bind in part.definitions}
         }
-        attributes = {part.name for part in parts if part.op == "attribute"}
-        if any(
-            self.changes(bind, node.id)
-            for part in parts
-            if part.name in names and part.op == "name"
-            for bind in part.definitions
-        ):
+        reads = [part for part in parts if part.op == "name" and part.name in names]
+        columns = columns_read(reads)
+        if any(self.changes(bind, node.id, columns) for read in reads for bind in read.definitions):
             return False
-        return self.keeps_names(names, attributes, node.id, looks_inside=any(p.op in ("item", "call") for p in parts))
+        state = {
+            name for part in parts if part.op in ("call", "attribute") for name in self.effects.state_read_by(part)
+        }
+        attributes = state | {part.name for part in parts if part.op == "attribute"}
+        looks_inside = any(part.op in ("item", "call") for part in parts)
+        return self.keeps_names(names | state, attributes, node.id, looks_inside=looks_inside, columns=columns)
 
-    def changes(self, store: Node, since: int) -> bool:
+    def changes(self, store: Node, since: int, columns: set[str] | None = None) -> bool:
         """Whether what a variable holds is changed in place, under any name, on the way here."""
         places = [
             each.at.id
             for each in self.effects.changes(store)
             if each.at.scope is self.scope
             and (each.node.op != "set_attribute" or listed(each.node.name, "array_attributes"))
+            and not (each.depth == 0 and sets_another_column(each.node, columns))
         ]
         return any(start <= place < end for start, end in self.stretches(since) for place in places)
 
-    def keeps_names(self, names: set[str], attributes: set[str], since: int, *, looks_inside: bool) -> bool:
+    def keeps_names(
+        self, names: set[str], attributes: set[str], since: int, *, looks_inside: bool, columns: set[str] | None = None
+    ) -> bool:
         if not all(self.keeps_variable(name, since) for name in names):
             return False
         for node in self.between(since) if names else ():
-            changed = changed_by(node)
+            changed = None if sets_another_column(node, columns) else changed_by(node)
             if (
                 changed is not None
                 and root_of(changed).name in names
@@ -118,18 +131,42 @@ class Site:
                 return False
             if node.op == "set_attribute" and node.name in attributes:
                 return False
-        return not ((attributes or looks_inside) and self.calls_write(attributes, since, containers=looks_inside))
+        outer = {name for name in names if looks_inside and self.scope.owner_of(name) is self.scope.module.top}
+        if not (attributes or looks_inside):
+            return True
+        return not self.calls_write(attributes | outer, since, containers=looks_inside)
 
     def calls_write(self, names: set[str], since: int, *, containers: bool) -> bool:
+        """Whether a helper, or a callback that gets its turn meanwhile, may change one of these."""
+        writers = self.effects.writers(self.scope.module)
+        has_callback = any(scope is not self.scope for name in names for scope in writers.get(name, ()))
         for node in self.between(since):
-            # Other code runs meanwhile.
-            if node.op in ("yield", "await") and any(node.module.named("set_attribute", name) for name in names):
+            if has_callback and self.effects.lets_others_run(node):
                 return True
-            for callee in self.effects.project.callees(node) if node.op == "call" else ():
+            for callee in self.effects.project.callees(node) if node.op in ("call", "attribute") else ():
                 writes = self.effects.writes(callee)
-                if names & writes.names or (containers and writes.containers):
+                if (
+                    names & writes.names
+                    or (containers and writes.containers)
+                    or (has_callback and writes.lets_others_run)
+                ):
                     return True
         return False
+
+
+def columns_read(names: list[Node]) -> set[str] | None:
+    """The keys, if these variables are read only as in `table["speed"]`."""
+    columns = [column_of(name.parent) if name.parent else None for name in names if not is_import(name)]
+    return set(filter(None, columns)) if all(columns) else None
+
+
+def is_import(name: Node) -> bool:
+    return all(bind.op == "bind" and bind.args[0].op == "import" for bind in name.definitions)
+
+
+def sets_another_column(node: Node, columns: set[str] | None) -> bool:
+    key = node.args[1].literal if node.op == "set_item" and node.args[0].op == "name" else None
+    return columns is not None and isinstance(key, str) and key not in columns
 
 
 def latest_store(effects: Effects, read: Node) -> Node | None:

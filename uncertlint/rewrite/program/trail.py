@@ -19,10 +19,12 @@ class Trail:
     path: Path = ()
     calls: Calls = ()
     """The calls that the search has gone into, each with its function."""
-    factor: float = 1
+    slope: float = 1
+    """What it was multiplied by, with its sign."""
     altered: bool = False
     """Shifted, scaled or rounded."""
-    shifted: bool = False
+    shifts: tuple[float | None, ...] = ()
+    """What was added, in the units of the value that the search began at. None where that is no constant."""
     step: float = 0
     """The coarsest rounding, in the units of the value that the search began at."""
     age: int = 0
@@ -46,6 +48,25 @@ class Trail:
     """The append or comprehension that made it one of many."""
     unselected: bool = False
     """It is a field of a record that the search began at as a whole."""
+    is_kept: bool = False
+    """Since the first of its calls, it waited in an attribute or an outer variable."""
+    is_spread: bool = False
+    """It is a term of a sum, and may have been added to many elements."""
+
+    @property
+    def factor(self) -> float:
+        return abs(self.slope)
+
+    @property
+    def shifted(self) -> bool:
+        return bool(self.shifts)
+
+    @property
+    def is_new(self) -> bool:
+        """Whether each run of its calls takes it anew."""
+        return not self.is_kept and not any(
+            "cache" in each.label for _, function in self.calls for each in function.args
+        )
 
 
 @dataclass(frozen=True, slots=True)

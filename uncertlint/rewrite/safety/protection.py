@@ -79,7 +79,7 @@ class Guardian:
     def onward(self, lead: Lead) -> Iterator[Lead]:
         for value in next_values(self.context.project, lead.node):
             if value.op != "each" and not self.is_in_a_test(value):
-                yield replace(lead, node=value, sense=sense_of(value, lead.sense), hold=self.hold_on(value, lead))
+                yield replace(lead, node=value, sense=sense_of(value, lead), hold=self.hold_on(value, lead))
         for arm in self.arms.of(lead.node):
             for signal in arm.signals:
                 if is_flag(signal) or not lead.is_set_by_an_arm:
@@ -98,7 +98,7 @@ class Guardian:
 
     def tells_if_any(self, value: Node, before: Node) -> bool:
         """Whether a step only passes data on, or asks how much of it there is."""
-        if before not in value.args or value.op in ("bind", "set_attribute", "return", "boolean", "unary", "keyword"):
+        if passes_on(value, before) or joiner_of(value):
             return True
         if value.op == "compare":
             return any(self.context.threshold(each) is not None for each in value.args if each is not before)
@@ -118,5 +118,12 @@ def when(lead: Lead, outcome: bool | None) -> bool | None:
     return None if lead.sense is None or outcome is None else outcome == lead.sense
 
 
-def sense_of(value: Node, sense: bool | None) -> bool | None:
-    return OTHER[sense] if joiner_of(value) == "not" else None if value.op in ("compare", "choice") else sense
+def sense_of(value: Node, lead: Lead) -> bool | None:
+    if joiner_of(value) == "not" or (value.op, value.name) == ("attribute", "empty"):
+        return OTHER[lead.sense]
+    keeps_it = joiner_of(value) or value.op in ("filter", "comprehension", "item") or listed(value.name, "amounts")
+    return lead.sense if keeps_it or passes_on(value, lead.node) else None
+
+
+def passes_on(value: Node, before: Node) -> bool:
+    return before not in value.args or value.op in ("bind", "set_attribute", "set_item", "return", "keyword", "walrus")

@@ -78,7 +78,7 @@ def aggregate(builder: "TwinBuilder", node: Node, container: Node, operator: str
         error = replace(
             error, text=f"{error.as_factor} {operator} len({builder.quoter.text(container)}) ** 0.5", value=None
         )
-    builder.leaves.append(Leaf(container, origins, whole=True, one_offset=error.one_offset))
+    builder.leaves.append(Leaf(container, builder.errors.summed(origins), whole=True, one_offset=error.one_offset))
     return builder.reading(builder.quoter.quote(node), error, name_for(container))
 
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from uncertlint.flow import Node
 from uncertlint.rewrite.code.terms import ATOM, Fold, Operand, Term, call, compose, prefixed
 from uncertlint.rewrite.program.kinds import is_array, is_record, may_be_text
-from uncertlint.rewrite.program.selection import column_of
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import CannotRedo
 from uncertlint.rewrite.twins.aggregates import aggregate, whole
@@ -71,7 +70,7 @@ def method(builder: "TwinBuilder", node: Node, receiver: Node) -> Term:
     if node.name == "abs" and not given:
         return call("abs", [builder.twin(receiver)])
     is_linear = listed(node.name, "linear_methods") or (
-        listed(node.name, "column_methods") and column_of(unalias(receiver)) is not None
+        listed(node.name, "column_methods") and unalias(receiver).op in ("item", "attribute")
     )
     is_known = is_linear or listed(node.name, "other_methods")
     if not is_known or any(map(context.is_noisy, given)) or has_columns(context, node, receiver):

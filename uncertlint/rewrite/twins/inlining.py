@@ -16,7 +16,7 @@ from uncertlint.rewrite.program.kinds import is_fixed, is_iterator
 from uncertlint.rewrite.program.site import sole_definition
 from uncertlint.rewrite.refusal import CannotRedo, NeedsGuard, OutOfReach
 from uncertlint.rewrite.twins.aggregates import Way
-from uncertlint.rewrite.twins.quoting import UNSPELLED, Quoter
+from uncertlint.rewrite.twins.quoting import UNSPELLED, Quoter, name_for
 from uncertlint.rewrite.twins.twin import TwinBuilder
 
 MOST_READINGS = 8
@@ -42,7 +42,10 @@ def frame_of(context: Context, call: Node) -> Frame | None:
     is_straight = last.kind == "return" and all(each.kind in ("assign", "augment", "expression") for each in steps)
     if not is_straight or function.name == "<lambda>" or any(each.op == "star" for each in call.args):
         return None
-    if any(each.op in ("set_item", "set_attribute") or each.name.startswith("__") for each in body_values(function)):
+    if any(
+        each.op in ("set_item", "set_attribute") or each.name.startswith(("__", "getattr"))
+        for each in body_values(function)
+    ):
         return None
     parameters = function.body.parameters
     arguments = {
@@ -53,7 +56,8 @@ def frame_of(context: Context, call: Node) -> Frame | None:
     if call.op == "call":
         arguments |= context.project.arguments(call, function)
     is_gathered = any(each.id in (function.body.row.rest, function.body.row.rest_keywords) for each in parameters)
-    return None if is_gathered or len(arguments) != len(parameters) else Frame(call, function, arguments)
+    is_used_up = any(is_iterator(context, each) or each.name == "super" for each in arguments.values())
+    return None if is_gathered or is_used_up or len(arguments) != len(parameters) else Frame(call, function, arguments)
 
 
 class InliningBuilder(TwinBuilder):
@@ -64,8 +68,8 @@ class InliningBuilder(TwinBuilder):
         """Whatever helper it is read in, a field is the same value if it is spelled the same here."""
         if node.op in ("attribute", "item") and not self.context.effects.is_volatile(node):
             try:
-                return ast.unparse(ast.parse(self.quoter.text(node)))
-            except OutOfReach:
+                return ast.unparse(ast.parse(f"({self.quoter.text(node)})"))
+            except (OutOfReach, SyntaxError):
                 pass
         return super().identity(node), self.calls
 
@@ -81,7 +85,7 @@ class InliningBuilder(TwinBuilder):
         term = inner.twin(frame.function.body.nodes("return")[0].args[0])
         if len(self.leaves) > MOST_READINGS:
             raise CannotRedo(node)
-        term.name = f"{node.name.removeprefix('get').strip('_')}_estimate"
+        term.name = f"{name_for(node).removesuffix('_value')}_estimate"
         return term
 
     def check_unchanged(self, frame: Frame) -> None:
@@ -130,17 +134,14 @@ class FrameQuoter(Quoter):
 
     def spell(self, node: Node, *, by_its_text: bool = False) -> Term:
         parts = list(node.walk())
-        if node.op == "part" and node.name != "*" and not is_iterator(self.context, node.args[0]):
-            text = f"({self.text(node.args[0])})[{node.name}]"
-            meanings = {}
-        elif any(part.op in (*UNSPELLED, "comprehension", "function", "walrus") for part in parts):
+        is_special = any(part.op in (*UNSPELLED, "comprehension", "function", "walrus") for part in parts)
+        if is_special or node is node.statement.increment:
             raise OutOfReach(node.label)
-        else:
-            text, meanings = (
-                f"({one_line(node)})",
-                {part.name: self.meaning(part) for part in parts if part.op == "name"},
-            )
-        spelled = ast.unparse(Substitution(meanings).visit(ast.parse(text, mode="eval")))
+        meanings = {part.name: self.meaning(part) for part in parts if part.op == "name"}
+        try:
+            spelled = ast.unparse(Substitution(meanings).visit(ast.parse(f"({one_line(node)})", mode="eval")))
+        except SyntaxError:  # newer syntax than this Python knows
+            raise OutOfReach(node.label) from None
         if len(spelled) > LONGEST_TEXT:
             raise OutOfReach(node.label)
         return plain(spelled)
@@ -152,6 +153,8 @@ class FrameQuoter(Quoter):
             return given.text if given.op == "literal" else self.caller.text(given)
         if bind is not None and not self.context.effects.changes(bind):
             return self.text(element_of(bind.args[0]))
+        if self.context.project.workspace.paths_with("store", name.name):
+            raise OutOfReach(name.label)  # another module may have set it
         if name.scope.owner_of(name.name) is not name.scope and self.means_the_same_here(name):
             return name.name
         if (number := self.context.constant(name)) is not None and abs(number) < float("inf"):

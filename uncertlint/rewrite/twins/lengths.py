@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from uncertlint.flow import Node
-from uncertlint.rewrite.code.terms import Fold, Term, call, compose
+from uncertlint.rewrite.code.terms import Fold, Term, call, compose, infix, number_text, plain
 from uncertlint.rewrite.noise.dependence import Leaf
 from uncertlint.rewrite.noise.sums import check_rounding, error_of_sum, readings_of
 from uncertlint.rewrite.refusal import CannotRedo
@@ -27,11 +27,19 @@ def length_twin(builder: "TwinBuilder", node: Node) -> Term:
             check_rounding(origin, error)
             errors.add(error)
         readings += readings_of(terms)
-    if len(errors) != 1:
-        raise CannotRedo(node)  # with unequal axes, the error depends on the direction
+    offsets = {None if None in each.trail.shifts else sum(filter(None, each.trail.shifts)) for each in origins}
+    offset = offsets.pop()
+    if len(errors) != 1 or offsets or offset is None:
+        raise CannotRedo(node)  # the error would depend on the direction, or the length can't be got back
     error, count = errors.pop(), len(vectors[0])
     builder.leaves.append(Leaf(node, readings))
-    arguments = [builder.quoter.quote(node), compose(f"sigma={error.text}"), compose(f"axes={count}")]
+    arguments = [plus(builder.quoter.quote(node), -offset), compose(f"sigma={error.text}"), compose(f"axes={count}")]
     term = call(f"{builder.uncertain}.magnitude", arguments)
-    fold = Fold(count, error.value) if error.value else None
-    return replace(term, noisy=True, symmetric=False, weights=None, name=f"{name_for(node)}_estimate", fold=fold)
+    fold = Fold(count, error.value) if error.value and all(each.trail.slope > 0 for each in origins) else None
+    term = plus(replace(term, noisy=True, symmetric=False, weights=None, fold=fold), offset)
+    term.name = f"{name_for(node)}_estimate"
+    return term
+
+
+def plus(term: Term, number: float) -> Term:
+    return infix(term, "+" if number > 0 else "-", plain(number_text(abs(number)))) if number else term

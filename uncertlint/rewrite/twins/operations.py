@@ -6,7 +6,8 @@ from uncertlint.flow import Node
 from uncertlint.rewrite.code.terms import ATOM, CHOICE, OR, UNARY, Operand, Term, compose, infix, plain
 from uncertlint.rewrite.noise.dependence import Entangled
 from uncertlint.rewrite.program.constants import ARITHMETIC
-from uncertlint.rewrite.program.kinds import is_array, is_list
+from uncertlint.rewrite.program.containers import is_list
+from uncertlint.rewrite.program.kinds import is_array
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import CannotRedo, OutOfReach
 from uncertlint.rewrite.twins.calls import called
@@ -86,7 +87,10 @@ def selected(builder: "TwinBuilder", node: Node) -> Term:
             raise CannotRedo(node)
     if not is_array(context, owner):
         raise CannotRedo(node)
+    count = len(builder.leaves)
     whole = builder.twin(owner)
+    if any(origin.trail.is_spread for leaf in builder.leaves[count:] for origin in leaf.origins):
+        raise Entangled(node, owner)
     several = index is not None and index.op in ("slice", "list")
     if whole.marginal and (several or builder.picked.setdefault(whole, node.label) != node.label):
         raise Entangled(node, owner)

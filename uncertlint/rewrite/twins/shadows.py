@@ -4,6 +4,7 @@ from uncertlint.flow import Node
 from uncertlint.rewrite.code.draft import AFTER, COPY, Draft
 from uncertlint.rewrite.code.terms import Renderer, Term, is_plain, plain
 from uncertlint.rewrite.context import Context
+from uncertlint.rewrite.program.attributes import own_stores
 from uncertlint.rewrite.program.constants import element_of
 from uncertlint.rewrite.program.effects import Effects
 from uncertlint.rewrite.program.kinds import is_iterator
@@ -67,7 +68,7 @@ class ShadowBuilder(TwinBuilder):
             if owner is node.module.top or (is_local and node.name not in node.scope.row.declared):
                 stores = node.definitions
         elif node.op == "attribute" and node.args[0].name == "self":
-            stores = self.context.own_stores(node)
+            stores = own_stores(self.context, node)
         is_reachable = bool(stores) and (node.op == "attribute" or owner is node.module.top)
         if is_reachable and self.context.project.workspace.paths_with("store", node.name):
             return ()  # `other.name = ...` somewhere might set it, and leave its twin behind

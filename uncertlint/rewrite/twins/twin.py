@@ -13,7 +13,7 @@ from uncertlint.rewrite.noise.errors import Errors
 from uncertlint.rewrite.noise.models import READING, flagged_sigma
 from uncertlint.rewrite.program.constants import element_of
 from uncertlint.rewrite.program.selection import Path
-from uncertlint.rewrite.program.site import Site, latest_store, sole_definition, unalias
+from uncertlint.rewrite.program.site import Site, is_local, latest_store, sole_definition, unalias
 from uncertlint.rewrite.program.trail import Calls, Origin
 from uncertlint.rewrite.refusal import CannotRedo, OutOfReach, Refusal
 from uncertlint.rewrite.twins import library, operations
@@ -90,19 +90,23 @@ class TwinBuilder:
 
     def identity(self, node: Node) -> object:
         """The same for two expressions that are sure to hold the same value."""
-        while (
-            (bind := sole_definition(node)) and bind.op == "bind" and not bind.declaration and bind.args[0].op == "name"
-        ):
-            if self.context.provenance.flag_for(bind) is not None:
-                break
-            node = bind.args[0]
-        if (
-            node.op in ("part", "each", "enter")
-            or self.context.effects.is_volatile(node)
-            or node.statement.kind == "augment"
-        ):
-            return node if node.op != "name" else (node.name, (node.definitions,))
-        return spelling(node)
+        while (original := self.copied_from(node)) is not None:
+            node = original
+        is_spelled = node.op not in ("part", "each", "enter") and node is not node.statement.increment
+        return spelling(node) if is_spelled and self.is_steady(node) else node
+
+    def is_steady(self, node: Node) -> bool:
+        """Whether its spelling says which value it is: nothing that it reads has changed since."""
+        if is_local(node):
+            return not any(self.site.changes(bind, node.id) for bind in node.definitions)
+        return not self.context.effects.is_volatile(node) and self.site.keeps(node)
+
+    def copied_from(self, node: Node) -> Node | None:
+        bind = sole_definition(node)
+        if bind is None or bind.op != "bind" or bind.declaration or bind.args[0].op != "name":
+            return None
+        is_flagged = self.context.provenance.flag_for(bind) is not None
+        return bind.args[0] if not is_flagged and self.is_steady(bind.args[0]) else None
 
     def build(self, node: Node) -> Term:
         if (
@@ -162,9 +166,7 @@ class TwinBuilder:
         """`Uncertain(node, sigma=...)`, for a value that is one reading, perhaps shifted and scaled."""
         origins = self.readings_in(node)
         error = self.errors.at(node, (), self.site)
-        self.leaves.append(
-            Leaf(node, self.errors.summed(origins), one_offset=error.one_offset, spelled=bool(self.calls))
-        )
+        self.leaves.append(Leaf(node, self.errors.summed(origins), one_offset=error.one_offset))
         value = self.quoter.quote(node)
         term = self.reading(call(through, [value]) if through else value, error, name_for(node))
         sources = [origin.reading.source for origin in origins if origin.reading and origin.reading.source]

@@ -1,0 +1,61 @@
+"""Picks: the subscripts that chose a value, as text, so that two values of one container can be told apart."""
+
+from uncertlint.flow import Node
+from uncertlint.project import Project
+from uncertlint.rewrite.program.constants import constant
+from uncertlint.rewrite.program.selection import key_of
+from uncertlint.rewrite.program.site import sole_definition, unalias
+from uncertlint.rewrite.program.trail import Calls
+
+EITHER = "|"
+
+
+def pick_of(project: Project, index: Node, calls: Calls) -> str:
+    """A constant's `repr`; a loop's constants, joined by EITHER; or else the subscript as its caller would spell it."""
+    if (key := key_of(project, index).value) is not None:
+        return repr(key)
+    if (given := argument_for(project, index, calls)) is not None:
+        return pick_of(project, given, calls[:-1])
+    if index.op == "item" and isinstance(position := index.args[1].number, int):
+        items = argument_for(project, index.args[0], calls)
+        if items is not None and items.op in ("list", "tuple") and 0 <= position < len(items.args):
+            return pick_of(project, items.args[position], calls[:-1])
+    if (value := unalias(index)).op == "each" and (items := unalias(value.args[0])).op in ("list", "tuple"):
+        numbers = [constant(project, each) for each in items.args]
+        if numbers and None not in numbers:
+            return EITHER.join(map(repr, numbers))
+    arguments = filter(None, (argument_for(project, part, calls) for part in index.walk()))
+    return index.label + "".join(f" with {pick_of(project, each, calls[:-1])}" for each in arguments)
+
+
+def argument_for(project: Project, name: Node, calls: Calls) -> Node | None:
+    bind = sole_definition(name) if calls else None
+    return project.arguments(*calls[-1]).get(bind) if bind is not None and bind.op == "parameter" else None
+
+
+def are_apart(first: tuple[str, ...], second: tuple[str, ...], *, by_name: bool) -> bool:
+    """`by_name`: two differently named positions, as in `marks[tip]` and `marks[joint]`, are taken to differ."""
+    differing = [pair for pair in zip(first, second, strict=False) if pair[0] != pair[1]]
+    coincide = bool(differing) and all(may_coincide(*pair, by_name=by_name) for pair in differing)
+    return bool(first and second) and first != second and not coincide
+
+
+def may_coincide(one: str, other: str, *, by_name: bool) -> bool:
+    """`xs[i]` may be `xs[0]` or `xs[j]`, but not `xs[i - 1]`."""
+    numbers = [numbers_in(pick) for pick in (one, other)]
+    if all(numbers):
+        return not numbers[0].isdisjoint(numbers[1])
+    if by_name:
+        return one.startswith("each") or other.startswith("each")
+    return any(numbers) or (one.isidentifier() and other.isidentifier())
+
+
+def are_opposite_ends(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    """As `xs[0]` and `xs[-1]`."""
+    differing = next((pair for pair in zip(first, second, strict=False) if pair[0] != pair[1]), ())
+    return {number < 0 for pick in differing for number in numbers_in(pick)} == {True, False}
+
+
+def numbers_in(pick: str) -> set[int]:
+    options = pick.split(EITHER)
+    return set(map(int, options)) if all(each.removeprefix("-").isdecimal() for each in options) else set()
