@@ -163,3 +163,8 @@ def test_a_landmark_that_two_helpers_read_is_wrapped_once(test, wraps):
 def test_an_image_is_never_drawn_whole_to_normalise_it():
     program = "import cv2\nedges = np.abs(cv2.Sobel(None, 6, 1, 0))\nmask = edges / np.max(edges) > 0.2\n"
     assert fix(program, header=HEADER, sigmas={"cv2.Sobel": 4}).obstacles == ["untraceable"]
+
+
+def test_a_twin_comes_after_the_name_that_its_guard_binds():
+    program = POINT + "def area(p): return p.x * p.y\nps = [Point(read(5), read(6))]\nprint(area(p := ps[0]) > 9)\n"
+    assert rewritten(program, header=HEADER).prints() == ["True"]

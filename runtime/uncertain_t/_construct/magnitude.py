@@ -21,4 +21,4 @@ def magnitude(along: Any, sigma: Any, axes: int) -> Any:
     for _ in range(axes - 1):
         length = np.hypot(length, type(along)(zero, sigma))
     # A length that was scaled by a negative number stays negative.
-    return np.copysign(length, along._value) if np.any(floats(along._value) < 0) else length
+    return np.copysign(length, along._value) if np.any(np.signbit(floats(along._value))) else length

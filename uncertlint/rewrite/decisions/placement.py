@@ -19,7 +19,8 @@ class Placement:
 
     def place(self, draft: Draft, builder: TwinBuilder, events: EventBuilder, event: Term, *, guarded: bool) -> str:
         decision, first = self.decision, self.decision.first
-        hoisting = self.can_hoist() and not builder.has_choice and not (guarded and draft.has_captures)
+        binds = draft.has_captures or any(part.op == "walrus" for node in decision.nodes for part in node.walk())
+        hoisting = self.can_hoist() and not builder.has_choice and not (guarded and binds)
         leading = set(terms_under(*next(iter(events.sides.values()))))
 
         def new_name(wanted: str, text: str) -> str:

@@ -53,9 +53,9 @@ def check_independent(provenance: Provenance, leaves: list[Leaf]) -> None:
                 by_cause.setdefault(cause, []).append((leaf, trail))
     for cause, sharing in by_cause.items():
         for (one, first), (other, second) in combinations(sharing, 2):
-            if one is other or (isinstance(cause, Field) and are_other_members(first, second)):
+            if one is other or (isinstance(cause, Field) and are_other_fields(first, second)):
                 continue
-            if isinstance(cause, str) or one.whole or other.whole or not are_distinct(first, second, cause, one.node):
+            if isinstance(cause, str) or one.whole or other.whole or not are_distinct(first, second, one.node):
                 raise Entangled(one.node, other.node)
 
 
@@ -90,13 +90,16 @@ def shared_error(leaf: Leaf, origin: Origin) -> str | None:
     return reading.path.partition(".")[0] if reading.source.kind == "fit" and reading.source.error else None
 
 
-def are_other_members(first: Trail, second: Trail) -> bool:
-    """As the left and the right hand of one result."""
+def are_other_fields(first: Trail, second: Trail) -> bool:
+    """As the left and the right hand of one result, or two of its landmarks."""
     pairs = zip(first.path, second.path, strict=False)
-    return any(one.attribute and other.attribute and one != other for one, other in pairs)
+    are_other_members = any(one.attribute and other.attribute and one != other for one, other in pairs)
+    return are_other_members or (
+        not first.gathered_by and not second.gathered_by and are_apart(first.picks, second.picks, by_name=True)
+    )
 
 
-def are_distinct(first: Trail, second: Trail, cause: Node | Field, place: Node) -> bool:
+def are_distinct(first: Trail, second: Trail, place: Node) -> bool:
     """Whether two values from the same line are from different executions of it, or are different elements."""
     if first.age != second.age:
         return True
@@ -107,7 +110,7 @@ def are_distinct(first: Trail, second: Trail, cause: Node | Field, place: Node) 
     grows = first.gathered_by is not None and first.gathered_by.op == "call"
     if grows and are_opposite_ends(first.picks, second.picks) and not has_length_test(place):
         return False  # one reading, while the list holds only one
-    return are_apart(first.picks, second.picks, by_name=isinstance(cause, Field))
+    return are_apart(first.picks, second.picks, by_name=False)
 
 
 def has_length_test(node: Node) -> bool:
