@@ -107,6 +107,8 @@ class Session:
             reports, is_repeatable = run(analysis, missing, self._jobs, self._progress)
             store.reports |= {report.path: report for report in reports}
             reading_names = analysis.reading_names
+            if patience:  # an editor's, whose process goes on
+                analysis.release()
             if is_repeatable:
                 store.save()
         return store.reports, reading_names

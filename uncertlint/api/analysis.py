@@ -59,6 +59,10 @@ class Analysis:
         alpha = self.request.alpha or self._settings.alpha or DEFAULT_ALPHA
         return Options(alpha, self.request.sigmas, self.request.bare_sigma)
 
+    def release(self) -> None:
+        if project := vars(self).pop("_project", None):
+            project.release()
+
     def check_sigmas(self, paths: Sequence[Path]) -> None:
         """Sets `reading_names`. Raises UsageError if `--sigma` doesn't say which source it is for."""
         from uncertlint import rewrite

@@ -121,9 +121,12 @@ class Module:
 
     @cached_property
     def scopes(self) -> list[Scope]:
-        return [Scope(self, row) for row in self.graph.scopes]
+        scopes: list[Scope] = []
+        for row in self.graph.scopes:
+            scopes.append(Scope(self, row, scopes[row.parent] if scopes else None))
+        return scopes
 
-    @property
+    @cached_property
     def top(self) -> Scope:
         return self.scopes[0]
 

@@ -29,7 +29,7 @@ def evaluate_literal(text: str) -> object:
 class Node:
     """One value. `facts.Op` says what `name` and `args` hold for each `op`."""
 
-    __slots__ = ("_args", "_definitions", "_scope", "id", "module", "name", "op")
+    __slots__ = ("_args", "_definitions", "_parent", "_scope", "id", "module", "name", "op")
 
     def __init__(self, module: "Module", index: int) -> None:
         self.module = module
@@ -39,6 +39,7 @@ class Node:
         self.name = rows.names[rows.name_numbers[index]]
         self._args: tuple[Node, ...] | None = None
         self._definitions: tuple[Node, ...] | None = None
+        self._parent: Node | None = self  # not yet known
         self._scope: Scope | None = None
 
     def __repr__(self) -> str:
@@ -58,8 +59,10 @@ class Node:
     @property
     def parent(self) -> "Node | None":
         """The first user; None for the head of a statement such as `if`."""
-        users = self.module.users(self.id)
-        return self.module.node(users[0]) if users else None
+        if self._parent is self:
+            users = self.module.users(self.id)
+            self._parent = self.module.node(users[0]) if users else None
+        return self._parent
 
     def walk(self) -> Iterator["Node"]:
         """This value and everything in the expression under it."""
@@ -128,7 +131,7 @@ class Node:
     @property
     def positional(self) -> tuple["Node", ...]:
         """A call's arguments up to its keywords, stars included."""
-        return tuple(each for each in self.args[1:] if each.op != "keyword" and (each.op, each.name) != ("star", "**"))
+        return tuple([arg for arg in self.args[1:] if arg.op != "keyword" and (arg.op != "star" or arg.name == "*")])
 
     def keyword(self, name: str) -> "Node | None":
         """A call's keyword argument, or a parameter's "default"."""
@@ -258,17 +261,13 @@ class Statement:
 
 
 class Scope:
-    __slots__ = ("kind", "module", "row")
+    __slots__ = ("kind", "module", "parent", "row")
 
-    def __init__(self, module: "Module", row: ScopeRow) -> None:
-        self.module, self.row, self.kind = module, row, row.kind
+    def __init__(self, module: "Module", row: ScopeRow, parent: "Scope | None") -> None:
+        self.module, self.row, self.kind, self.parent = module, row, row.kind, parent
 
     def __repr__(self) -> str:
         return f"<{self.kind} scope {self.name} in {self.module.path.name}>"
-
-    @property
-    def parent(self) -> "Scope | None":
-        return None if self.row.parent == NOTHING else self.module.scopes[self.row.parent]
 
     @property
     def node(self) -> Node | None:
@@ -282,7 +281,7 @@ class Scope:
     @property
     def parameters(self) -> list[Node]:
         """In order; the first `row.positional` can be given by position."""
-        return [self.module.node(index) for index in self.row.parameters]
+        return list(map(self.module.node, self.row.parameters))
 
     def holds(self, node: Node) -> bool:
         """Whether a value is in this scope or one nested in it."""
@@ -296,7 +295,7 @@ class Scope:
     def bindings(self, name: str) -> list[Node]:
         """Every binding of one of its variables, also from other functions through `global` or `nonlocal`."""
         shared = self.module.shared_bindings.get((self, name), ())
-        return [self.module.node(index) for index in (*self.row.bindings.get(name, ()), *shared)]
+        return list(map(self.module.node, (*self.row.bindings.get(name, ()), *shared)))
 
     def owner_of(self, name: str) -> "Scope | None":
         """The scope whose variable `name` means here."""
@@ -321,6 +320,8 @@ class Scope:
             return () if owner is None else tuple(owner.bindings(name))
         declared = name in self.row.declared
         alone = len(binds) == 1 and not declared and self.kind != "class"
+        if alone and not self.module.shared_bindings:
+            return (self.module.node(binds[0]),)
         reached = binds if alone else self.module.reaching.at(position, binds)
         found = [self.module.node(index) for index in reached if index != NOTHING]
         if (declared or self.kind == "class") and NOTHING in reached:

@@ -8,9 +8,11 @@ through variables, `self` and calls whose target is plain from the text.
 import re
 from functools import cache, cached_property
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from uncertlint.catalogue import Catalogue
 from uncertlint.catalogue.vocabulary import any_mentions, library_table, mentions, word_list
+from uncertlint.files.document import Document
 from uncertlint.flow import Module, Node, Scope
 from uncertlint.flow.outline import DECLARATION
 from uncertlint.problem import FileError
@@ -33,6 +35,24 @@ COMPUTED_KINDS = ("statistic", "prediction", "score", "fit")
 TOPICS = ("quantities.measured", "quantities.topical", "measuring.sensors")
 IMPORTED_PACKAGE = re.compile(r"\n(?:    )?(?:import|from) (\w+)")
 TAKEN_QUANTITY = re.compile(r"_(?:(?<=read_)|(?<=get_))(\w+)\(")  # a literal start makes the search fast
+
+_skimmed: WeakKeyDictionary[Document, tuple[bool, set[str]]] = WeakKeyDictionary()
+
+
+def _skim(document: Document) -> tuple[bool, set[str]]:
+    """Whether a text reads a measured quantity, and the less common packages that it imports."""
+    if document not in _skimmed:
+        try:
+            text = document.code.text
+        except FileError:
+            text = ""
+        taken = set(TAKEN_QUANTITY.findall(text))
+        packages = set(IMPORTED_PACKAGE.findall(f"\n{text}"))
+        _skimmed[document] = (
+            any(mentions(name, "quantities.measured") or name in word_list("quantities.sensed") for name in taken),
+            packages.difference(library_table("common"), library_table("general")),
+        )
+    return _skimmed[document]
 
 
 class Attention:
@@ -128,17 +148,8 @@ class Attention:
         """Going by its text, which costs a hundredth of parsing it."""
         if path in self._having("comment", DECLARATION):
             return True
-        try:
-            text = self._workspace.documents[path].code.text
-        except FileError:
-            return False
-        taken = set(TAKEN_QUANTITY.findall(text))
-        if any(mentions(name, "quantities.measured") or name in word_list("quantities.sensed") for name in taken):
-            return True
-        packages = set(IMPORTED_PACKAGE.findall(f"\n{text}")).difference(
-            library_table("common"), library_table("general")
-        )
-        return any(map(self._imports.is_outside_library, packages))
+        takes_quantity, packages = _skim(self._workspace.documents[path])
+        return takes_quantity or any(map(self._imports.is_outside_library, packages))
 
     def _imported_sources(self, module: Module) -> set[str]:
         """The names that it binds to libraries that measure."""

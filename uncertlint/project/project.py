@@ -56,6 +56,10 @@ class Project:
         self._stands: dict[Reading, bool] = {}
         self._evidence: dict[tuple[Node, str | None], Evidence] = {}
 
+    def release(self) -> None:
+        """Free most of the memory, for a process that goes on."""
+        self._analysis.solver.clear()
+
     def evidence(self, node: Node, column: str | None = None) -> Evidence:
         """For a value, or for one column of it."""
         if (node, column) not in self._evidence:

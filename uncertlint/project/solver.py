@@ -83,6 +83,12 @@ class Solver(Generic[Context]):
             self._log = None
         return log
 
+    def clear(self) -> None:
+        """A cell at a time, so that other threads can run meanwhile, as they can't while the collector does it."""
+        for cells in self._cells.values():
+            while cells:
+                cells.popitem()
+
     def _settle(self, first: Cell) -> None:
         try:
             if self.patience:

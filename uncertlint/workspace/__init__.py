@@ -1,5 +1,6 @@
 """A project's modules as the solver sees them. A file is parsed only when something asks about it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,8 @@ from uncertlint.files.document import Document
 from uncertlint.flow import Module
 from uncertlint.problem import FileError, Problem
 from uncertlint.workspace.concordance import Concordance
-from uncertlint.workspace.lowerings import Lowerings, has_name, names_in
+from uncertlint.workspace.lowerings import Lowerings
+from uncertlint.workspace.outlines import Outlines, has_name
 
 __all__ = ["Lowerings", "Workspace"]
 
@@ -20,7 +22,6 @@ class Workspace:
         self.paths: Sequence[Path] = sorted(self.documents, key=_order)
         self.lowerings = lowerings or Lowerings()
         self._modules: dict[Path, Module | None] = {}
-        self._outlines: dict[str, Concordance] = {}
         self._answers: dict[tuple[str, str], Sequence[Path]] = {}
 
     @classmethod
@@ -43,29 +44,30 @@ class Workspace:
     def paths_with(self, role: str, name: str) -> Sequence[Path]:
         """The files whose outline has `name` in `role`, sorted."""
         if (role, name) not in self._answers:
-            if role not in self._outlines:
-                outlines = {path: outline.get(role, "") for path, outline in self._known_outlines.items()}
-                self._outlines[role] = Concordance(outlines, names_in, has_name)
-            found = self._outlines[role].containing(name) + [
-                path
-                for path in self._unparsed.containing_words_of(name)
-                if has_name(self.lowerings.summary(self.documents[path]).outline.get(role, ""), name)
-            ]
+            digests = self._outlines.digests_with(role, name)
+            found = [path for digest in digests for path in self._paths_by_digest.get(digest, ())]
+            for path in self._others.containing_words_of(name):
+                if has_name(self.lowerings.summary(self.documents[path]).outline.get(role, ""), name):
+                    found.append(path)
             self._answers[role, name] = sorted(found, key=_order)
         return self._answers[role, name]
 
     @cached_property
-    def _known_outlines(self) -> dict[Path, dict[str, str]]:
-        summaries = self.lowerings.summaries
-        return {
-            path: summaries[each.digest].outline for path, each in self.documents.items() if each.digest in summaries
-        }
+    def _outlines(self) -> Outlines:
+        return self.lowerings.outlines()
 
     @cached_property
-    def _unparsed(self) -> Concordance:
+    def _paths_by_digest(self) -> dict[str, list[Path]]:
+        paths = defaultdict(list)
+        for document in self.documents.values():
+            paths[document.digest].append(document.path)
+        return paths
+
+    @cached_property
+    def _others(self) -> Concordance[Path]:
         """A file can't have a name in its outline without having it in its text, so most need never be parsed."""
-        unparsed = (document for path, document in self.documents.items() if path not in self._known_outlines)
-        return Concordance({document.path: _text(document) for document in unparsed})
+        others = (each for each in self.documents.values() if each.digest not in self._outlines.by_digest)
+        return Concordance({document.path: _text(document) for document in others})
 
 
 def _order(path: Path) -> tuple[str, ...]:

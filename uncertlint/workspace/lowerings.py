@@ -14,14 +14,15 @@ from uncertlint.flow.module import lower_with_spans
 from uncertlint.flow.outline import outline
 from uncertlint.problem import TOO_DEEP, FileError, mishap
 from uncertlint.stack import deep
+from uncertlint.workspace.outlines import Outline, Outlines, packed
 
 _INDEX = "summaries"
-_SEPARATOR = "\0"
+# A text that is not among the `outlines` is searched by itself. With more such than this, they are gathered anew.
+_MOST_STRAYS = 20
 
 
 class Summary(Struct, array_like=True, gc=False):
-    outline: dict[str, str]
-    """By role. Each role's names are one string, which loads far faster than a list."""
+    outline: Outline
     refusal: tuple[str, int | None, int | None, int | None] | None = None
     """The arguments of a `FileError`."""
     is_lasting: bool = True
@@ -33,19 +34,12 @@ class Lowered(Struct, array_like=True, gc=False):
     graph: Raw
 
 
-def names_in(role: str) -> list[str]:
-    return role.split(_SEPARATOR)[1:-1]
-
-
-def has_name(role: str, name: str) -> bool:
-    return f"{_SEPARATOR}{name}{_SEPARATOR}" in role
-
-
 class Lowerings:
     def __init__(self, cache: Cache | None = None) -> None:
         self._cache = cache
         self._lowered: dict[str, Lowered] = {}
         self._indexed: frozenset[str] = frozenset()
+        self._outlines = Outlines({})
         self._modules: dict[tuple[Path, str], Module] = {}
 
     def __getstate__(self) -> dict[str, object]:
@@ -59,6 +53,13 @@ class Lowerings:
         summaries = msgpack.decode(index, type=dict[str, Summary]) if index else {}
         self._indexed = frozenset(summaries)
         return summaries
+
+    def outlines(self) -> Outlines:
+        """Nearly all of those at hand. They are kept from check to check, with the indexes that they have built."""
+        lasting = {digest: each.outline for digest, each in self.summaries.items() if each.is_lasting}
+        if not self._outlines.by_digest or len(lasting.keys() - self._outlines.by_digest.keys()) > _MOST_STRAYS:
+            self._outlines = Outlines(lasting)
+        return self._outlines
 
     def summary(self, document: Document) -> Summary:
         return self.summaries.get(document.digest) or self.lowered(document).summary
@@ -91,8 +92,7 @@ class Lowerings:
             return _refused(error)
         document.forget_code()
         self._modules[document.path, document.digest] = module
-        names = {role: _SEPARATOR.join(["", *each, ""]) for role, each in outline(module).items()}
-        return msgpack.encode([Summary(names), module.graph])
+        return msgpack.encode([Summary(packed(outline(module))), module.graph])
 
     def add(self, digest: str, entry: bytes) -> None:
         """Take an encoded `Lowered`, such as another process made."""
@@ -112,7 +112,8 @@ class Lowerings:
         self._lowered = {digest: lowered for digest, lowered in self._lowered.items() if digest in self.summaries}
         self._modules = {key: module for key, module in self._modules.items() if key[1] in self.summaries}
         index = {digest: summary for digest, summary in self.summaries.items() if is_saved[digest]}
-        if self._cache and not self._indexed.issuperset(index):
+        # Finding a few outlines in their own entries costs less than writing the whole index again.
+        if self._cache and len(index.keys() - self._indexed) > len(index) // 100:
             self._cache.put(_INDEX, msgpack.encode(index))
             self._cache.prune([_INDEX, *is_saved])
             self._indexed = frozenset(index)
