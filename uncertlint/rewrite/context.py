@@ -8,6 +8,7 @@ from uncertlint.rewrite.outcome import Options
 from uncertlint.rewrite.program.combinations import Combinations
 from uncertlint.rewrite.program.constants import ARITHMETIC, calculate, constant
 from uncertlint.rewrite.program.effects import Effects
+from uncertlint.rewrite.program.given import Given
 from uncertlint.rewrite.program.provenance import Provenance
 from uncertlint.rewrite.program.site import Site
 from uncertlint.rewrite.refusal import Refusal
@@ -18,7 +19,8 @@ class Context:
     def __init__(self, project: Project, module: Module, options: Options) -> None:
         self.project, self.module, self.options = project, module, options
         self.effects = Effects(project)
-        self.provenance = Provenance(self.effects, options.sigmas)
+        self.given = Given(project, options.sigmas)
+        self.provenance = Provenance(self.effects, self.given)
         self.combinations = Combinations(self.provenance)
         self.reported: set[Node] = set()
         """The comparisons that have a finding."""

@@ -4,21 +4,21 @@ The project stage asks whether a reading *may* reach a value. A rewrite needs mo
 copying, shifting and scaling. Whatever else happens on the way is reported as a "computed" origin.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from uncertlint.flow import Module, Node
+from uncertlint.flow import Node
 from uncertlint.project.reading import Reading
 from uncertlint.rewrite.program.calls import passed, returned, unpacked
-from uncertlint.rewrite.program.constants import constant, element_of
+from uncertlint.rewrite.program.constants import constant
 from uncertlint.rewrite.program.containers import through_item, through_library
 from uncertlint.rewrite.program.effects import Effects, is_stored_field
+from uncertlint.rewrite.program.given import Given
 from uncertlint.rewrite.program.mutation import is_deletion
 from uncertlint.rewrite.program.selection import (
     ANY,
     Key,
     Path,
-    column_of,
     fields_of,
     key_of,
     named_tuple_fields,
@@ -34,9 +34,8 @@ DEEPEST_PATH = 6
 
 
 class Provenance:
-    def __init__(self, effects: Effects, flagged: Mapping[str, float]) -> None:
-        self.effects, self.project, self.flagged = effects, effects.project, flagged
-        self._coordinates: dict[Module, dict[tuple[Node, object], Node]] = {}
+    def __init__(self, effects: Effects, given: Given) -> None:
+        self.effects, self.project, self.given = effects, effects.project, given
         self._known: dict[tuple[Node, Path, Calls], list[Origin]] = {}
 
     def origins(self, node: Node, path: Path = (), calls: Calls = ()) -> list[Origin]:
@@ -85,58 +84,14 @@ class Provenance:
             return Origin("exact", trail) if exact else Origin("reading", trail, Reading(node, None))
         if node.op == "literal" and node.name == "None":
             return Origin("none", trail)
-        if (
-            trail.path
-            and (coordinate := self.coordinates_read(node.module).get((node, trail.path[0].value))) is not None
-        ):
+        if trail.path and (coordinate := self.given.coordinate(node, trail.path[0].value)) is not None:
             return Origin("reading", trail, Reading(coordinate, None))
-        if (flag := self.flag_for(node)) is not None:
+        if (flag := self.given.sigma_for(node)) is not None:
             return Origin("reading", trail, Reading(node, None), flag)
         reading = self.project.reading(node)
         if reading is not None and is_stored_field(reading) and is_reworked(node):
             return Origin("computed", trail)
         return Origin("reading", trail, reading) if reading else None
-
-    def coordinates_read(self, module: Module) -> dict[tuple[Node, object], Node]:
-        """Declaring `lat, lon = fix.lat, fix.lon` to be a fix says the same of those fields of `fix`."""
-        if module not in self._coordinates:
-            found = self._coordinates[module] = {}
-            fixes = (directive for directive in module.directives if directive.kind == "gps-accuracy")
-            for target in (module.node(index) for fix in fixes if len(fix.targets) == 2 for index in fix.targets):
-                value = element_of(target.args[-1]) if target.op in ("bind", "set_attribute") else target
-                if value.op in ("attribute", "item", "part") and value.args[0].op == "name" and value.name != "*":
-                    key = (
-                        key_of(self.project, value.args[1]).value
-                        if value.op == "item"
-                        else int(value.name)
-                        if value.op == "part"
-                        else value.name
-                    )
-                    found.update({(bind, key): target for bind in value.args[0].definitions if key is not None})
-        return self._coordinates[module]
-
-    def flag_for(self, node: Node) -> float | None:
-        """The sigma that the command line gives by the name of a variable, an attribute or a helper."""
-        is_store = node.op in ("bind", "parameter", "set_attribute")
-        if not self.flagged or not (is_store or node.op in ("call", "attribute", "item")):
-            return None
-        column = column_of(node)
-        sigma = self.flagged.get(column) if column else self.flagged.get(node.label, self.flagged.get(node.name))
-        if sigma is None or not (is_store or column or self.project.callees(node)):
-            return None
-        value = node.args[-1] if node.op in ("bind", "set_attribute") else node
-        readings = self.project.readings(value) or self.project.readings(node)
-        if not readings or any(reading.source is None for reading in readings):
-            return None
-        # In `speed = speed * 3.6` the reading is the earlier `speed`, if that is one.
-        earlier = (
-            part for part in value.walk() if part is not node and part.name == node.name and part.label == node.label
-        )
-        return (
-            None
-            if is_store and any(self.project.readings(part) for part in earlier) and is_arithmetic(value)
-            else sigma
-        )
 
     def step_back(self, trail: Trail) -> Iterable[Trail] | None:
         """The searches that this one comes down to; None if it ends here."""
@@ -281,7 +236,3 @@ def is_reworked(field: Node) -> bool:
     """Whether the module does something like `point.x *= width` to a field of this name."""
     stores = (store for store in field.module.named("set_attribute", field.name) if store.args[0].name != "self")
     return any(part.label == store.label for store in stores for part in store.args[-1].walk())
-
-
-def is_arithmetic(node: Node) -> bool:
-    return node.op in ("binary", "unary") or node.name in ("round", "int", "float", "abs")

@@ -109,7 +109,7 @@ class FrameBuilder(InliningBuilder):
         self.quoter = FrameQuoter(caller.quoter, frame)
 
     def is_plainly_its_value(self, bind: Node) -> bool:
-        is_given = bind.declaration or self.context.provenance.flag_for(bind) is not None
+        is_given = bind.declaration or self.context.given.sigma_for(bind) is not None
         return not is_given and not self.context.effects.changes(bind)
 
     def twin(self, node: Node) -> Term:

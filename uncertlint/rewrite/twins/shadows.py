@@ -123,7 +123,7 @@ class ShadowBuilder(TwinBuilder):
             return twin
         if not context.is_noisy(store):
             return self.exactly(plain(store.label))
-        is_given = declaration or context.provenance.flag_for(store) is not None
+        is_given = declaration or context.given.sigma_for(store) is not None
         return self.wrap(store) if is_given or value.op in ("parameter", "each") else self.twin(value)
 
     def check_cycle(self, start: Node) -> None:

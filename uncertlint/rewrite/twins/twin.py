@@ -105,7 +105,7 @@ class TwinBuilder:
         bind = sole_definition(node)
         if bind is None or bind.op != "bind" or bind.declaration or bind.args[0].op != "name":
             return None
-        is_flagged = self.context.provenance.flag_for(bind) is not None
+        is_flagged = self.context.given.sigma_for(bind) is not None
         return bind.args[0] if not is_flagged and self.is_steady(bind.args[0]) else None
 
     def build(self, node: Node) -> Term:
@@ -117,21 +117,21 @@ class TwinBuilder:
             return self.first_that_works(node, lambda node: distance_twin(self, node, *ends), self.wrap, self.recompute)
         if (term := library.error_bar_twin(self, node)) is not None:
             return term
+        ways = (self.wrap, self.recompute) if self.is_best_wrapped(node) else (self.recompute, self.wrap)
+        return self.first_that_works(node, *ways, *self.last_resorts())
+
+    def is_best_wrapped(self, node: Node) -> bool:
+        """Whether to try wrapping a value as it stands before redoing what made it."""
         origins = self.context.provenance.origins(node)
-        untouched = not any(origin.trail.altered or origin.kind == "computed" for origin in origins)
-        rounded = any(origin.trail.step for origin in origins)
         # Samples, or a whole covariance, say more than the one sigma that the catalogue makes of them.
-        knows_more = any(
-            origin.reading
-            and origin.reading.source
-            and (origin.reading.path.startswith(library.CURVE_FIT) or self.context.combinations.samples_of(origin.node))
-            for origin in origins
-        )
-        is_selection = node.op == "call" or (node.op == "item" and untouched)
-        can_wrap_as_it_is = not (rounded or self.spell_out) if is_selection else untouched
-        if can_wrap_as_it_is and not knows_more:
-            return self.first_that_works(node, self.wrap, self.recompute, *self.last_resorts())
-        return self.first_that_works(node, self.recompute, self.wrap, *self.last_resorts())
+        readings = (origin.reading for origin in origins if origin.reading and origin.reading.source)
+        samples_of = self.context.combinations.samples_of
+        if any(each.path.startswith(library.CURVE_FIT) or samples_of(each.node) for each in readings):
+            return False
+        is_untouched = not any(origin.trail.altered or origin.kind == "computed" for origin in origins)
+        if node.op == "call" or (node.op == "item" and is_untouched):
+            return not self.spell_out and not any(origin.trail.step for origin in origins)
+        return is_untouched
 
     def last_resorts(self) -> list[Way]:
         return [partial(length_twin, self), partial(lifted_expression, self)]
@@ -238,7 +238,7 @@ class TwinBuilder:
         if (
             store is not None
             and store.declaration is None
-            and self.context.provenance.flag_for(store) is None
+            and self.context.given.sigma_for(store) is None
             and store.statement.kind == "assign"
         ):
             return self.inline(node, store)
@@ -253,7 +253,7 @@ class TwinBuilder:
 
     def inline(self, holder: Node, store: Node) -> Term:
         """Redo here what was computed for a variable."""
-        if not self.site.follows(store) or self.context.provenance.flag_for(store) is not None:
+        if not self.site.follows(store) or self.context.given.sigma_for(store) is not None:
             raise OutOfReach(holder.label)
         value = element_of(store.args[-1])
         if holder.op == "name":
