@@ -1,14 +1,17 @@
 """Time one decision on a 512 x 512 image, for many graphs and images, beside gvar, the fastest first-order peer.
 
-    python benchmarks/runtime/images.py
+    python benchmarks/runtime/images.py [words of a title]
 
 Our time depends on how many pixels are close calls, and gvar's doesn't. gvar runs a quarter of the image.
 """
 
+import sys
+from statistics import NormalDist
+
 import gvar
 import numpy as np
 from run import best_time, show
-from workloads import ALPHA, Z_ALPHA, gradients
+from workloads import ALPHA, gradients
 
 from uncertain_t import Uncertain
 
@@ -53,19 +56,57 @@ def cases():
     }
 
 
-def row(graph, images, sigma, threshold):
+def further_cases():
+    """As `cases`, with α last. A sigma may be an image, or a list with one for each input."""
+    rng = np.random.default_rng(6)
+
+    def images(count, low, high):
+        return rng.uniform(low, high, (count, *SHAPE))
+
+    def normals(count, mean, spread):
+        return rng.normal(mean, spread, (count, *SHAPE))
+
+    counts, bands = images(2, 200, 4000), images(3, 0.05, 0.6)
+    shot, disparity = list(np.sqrt(counts)), images(1, 4, 64)
+    return {
+        "NDVI with shot noise": (lambda a, b: (a - b) / (a + b), counts, shot, 0.2, 0.99),
+        "NDVI, all close calls": (lambda a, b: (a - b) / (a + b), (counts[0], 0.6 * counts[0]), 40.0, 0.21, 0.9),
+        "EVI of three bands": (lambda n, r, b: 2.5 * (n - r) / (n + 6 * r - 2 * b + 1.5), bands, 0.02, 0.1, 0.95),
+        "depth from disparity, a sigma a pixel": (lambda d: 84 / d, disparity, images(1, 0.2, 1)[0], 2.5, 0.999),
+        "a band on depth": (lambda d: -np.fabs(84 / d - 3), disparity, 0.5, -0.6, 0.9),
+        "a band on `arctan2`": (lambda y, x: -np.fabs(np.arctan2(y, x) - 0.8), normals(2, 0, 0.3), 0.05, -0.4, 0.9),
+        "`arctan2`": (np.arctan2, normals(2, 0, 0.3), 0.05, 0.5, 0.1),
+        "magnitude": (magnitude, gradients(), 0.05, 0.1, 0.999),
+        "magnitude, a sigma a pixel": (magnitude, gradients(), list(images(2, 0.02, 0.08)), 0.1, 0.1),
+        "length of three components": (lambda *v: np.sqrt(sum(x * x for x in v)), normals(3, 0, 1), 0.2, 1.5, 0.99),
+        "`a * exp(-b)`": (lambda a, b: a * np.exp(-b), images(2, 0.5, 2), 0.1, 0.4, 0.999),
+        "a ratio of two differences": (lambda a, b, c, d: (a + 1 - b) / (c + 2 - d), images(4, 0, 1), 0.03, 0.5, 0.999),
+        "determinant of four": (lambda a, b, c, d: a * d - b * c, normals(4, 0, 1), 0.2, 0.1, 0.9),
+        "`where(a > 0.5, a * b, b)`": (lambda a, b: np.where(a > 0.5, a * b, b), images(2, 0, 1), 0.05, 0.4, 0.9),
+        "`clip(a / b, 0, 1) ** 2`": (lambda a, b: np.clip(a / b, 0, 1) ** 2, images(2, 0.3, 1), 0.04, 0.5, 0.5),
+        "a logistic score": (lambda a, b: 1 / (1 + np.exp(-a * b)), normals(2, 1, 1), 0.15, 0.7, 0.99),
+    }
+
+
+def row(graph, images, sigma, threshold, alpha=ALPHA):
+    sigmas = sigma if isinstance(sigma, list) else [sigma] * len(images)
+    z_alpha = NormalDist().inv_cdf(alpha)
+
     def event():
-        return graph(*(Uncertain(image, sigma) for image in images)) > threshold
+        return graph(*map(Uncertain, images, sigmas)) > threshold
 
     def peer():
-        result = graph(*(gvar.gvar(image[:128], np.full((128, 512), sigma)) for image in images))
-        return gvar.mean(result) - Z_ALPHA * gvar.sdev(result) > threshold
+        parts = zip(images, sigmas, strict=True)
+        result = graph(*(gvar.gvar(image[:128], np.full(SHAPE, spread)[:128]) for image, spread in parts))
+        return gvar.mean(result) - z_alpha * gvar.sdev(result) > threshold
 
-    ours, theirs = best_time(lambda: event().pr(ALPHA), budget=0.5), 4 * best_time(peer, gvar.switch_gvar, budget=0.5)
-    return f"{event().test(ALPHA).samples.mean():,.0f} | {show(ours)} | {show(theirs)} | {theirs / ours:.1f}×"
+    ours, theirs = best_time(lambda: event().pr(alpha), budget=0.5), 4 * best_time(peer, gvar.switch_gvar, budget=0.5)
+    points = event().test(alpha).samples.mean()
+    return f"{alpha} | {points:,.0f} | {show(ours)} | {show(theirs)} | {theirs / ours:.1f}×"
 
 
 if __name__ == "__main__":
-    print("| 512×512 image | draws a pixel | uncertain_t | gvar | ratio |\n|---|---|---|---|---|")
-    for title, case in cases().items():
-        print(f"| {title} | {row(*case)} |", flush=True)
+    print("| 512×512 image | α | points a pixel | uncertain_t | gvar | ratio |\n|---|---|---|---|---|---|")
+    for title, case in (cases() | further_cases()).items():
+        if all(word in title for word in sys.argv[1:]):
+            print(f"| {title} | {row(*case)} |", flush=True)

@@ -15,6 +15,7 @@ from ._graph.posterior import Posterior
 from ._graph.sources import NORMAL
 from ._graph.streams import StratifiedStream
 from ._infer import decisions, summaries
+from ._infer.draws import sample
 from ._infer.plan import Plan
 
 _DRAWS = 4096
@@ -90,7 +91,7 @@ def histogram_html(node: Node) -> str | None:
     if node._op is EXACT or node._shape or not _is_numeric(node):
         return None
     try:
-        draws = floats(summaries.sample(node, _DRAWS, StratifiedStream()))
+        draws = floats(sample(node, _DRAWS, StratifiedStream()))
     except ValueError:
         return None
     draws = draws[np.isfinite(draws)]

@@ -20,7 +20,7 @@ from ._graph.node import EXACT, Node, keys
 from ._graph.plain import REAL, dressed, snapshot
 from ._graph.sources import BOUNDLESS, NORMAL
 from ._graph.streams import Stream
-from ._infer import decisions, summaries
+from ._infer import decisions, draws, evidence, summaries
 from ._infer.sprt import ERROR, WIDTH, Verdict
 
 
@@ -139,7 +139,7 @@ class Uncertain(PandasMethods):
         return bool(self._value if self._op is EXACT else self.pr(0.5))
 
     def test(self, alpha: float = 0.9, width: float = WIDTH, error: float = ERROR) -> Verdict:
-        """As `pr`, with whether the evidence was conclusive and how many draws it took.
+        """As `pr`, with whether the evidence was conclusive and at how many points it was evaluated.
 
         Where sampling is needed, probabilities within a zone around `alpha`, `width` wide in log odds, may go either
         way; at its edges the answer is wrong with probability `error` at most.
@@ -173,10 +173,10 @@ class Uncertain(PandasMethods):
     def sample(self, n: int | None = None) -> Any:
         """Fresh draws: one, or an array with `n` along its first axis."""
         if n is None:
-            return dressed(summaries.sample(self, 1, Stream.fresh()).reshape(self._shape), self._value)
+            return dressed(draws.sample(self, 1, Stream.fresh()).reshape(self._shape), self._value)
         if operator.index(n) < 0:
             raise ValueError(f"the number of draws must not be negative, but is {n}")
-        return summaries.sample(self, n, Stream.fresh())
+        return draws.sample(self, n, Stream.fresh())
 
     def with_prior(self, prior: Any) -> Self:
         """This value, given also that it comes from `prior`: a frozen SciPy distribution, or a density function."""
@@ -192,7 +192,7 @@ class Uncertain(PandasMethods):
 
     def log_evidence(self) -> Any:
         """The log of the average weight of all the evidence on this value: for `where`, of the event's probability."""
-        return summaries.log_evidence(self)
+        return evidence.log_evidence(self)
 
     def __repr__(self) -> str:
         return f"Uncertain({_display.describe(self)})"

@@ -17,11 +17,10 @@ from ._construct.conditioning import as_node
 from ._graph.node import Node
 from ._graph.plain import Array
 from ._graph.streams import StratifiedStream
-from ._infer.finite import codes
+from ._infer.finite import codes, possible_worlds
 from ._infer.plan import Plan
 from ._infer.program import Program
-from ._infer.sampling import draw
-from ._infer.summaries import MOST_DRAWS, draws_for, possible_worlds
+from ._infer.sampling import MOST_DRAWS, draw, draws_for
 from ._uncertain import Uncertain
 
 __all__ = ["Choice", "alpha_from_costs", "best_action", "value_of_information"]

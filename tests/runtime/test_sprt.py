@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from uncertain_t import Uncertain, seed
+from uncertain_t import Uncertain, lift, seed
 
 ALPHAS = [0.01, 0.1, 0.5, 0.9, 0.99, 0.999]
 
@@ -45,7 +45,8 @@ def test_error_rates_of_normal_scalars_and_of_array_elements(alpha):
     seeds = 60 if alpha == 0.999 else 200
     allowed = stats.binom.ppf(0.999, seeds, 0.01) / seeds
     assert np.all(error_rates([curved(p) for p in edges(alpha)], alpha, seeds) <= allowed)
-    assert np.all(error_rates([curved(np.array(edges(alpha)))], alpha, seeds) <= allowed)
+    unbounded = lift(lambda x: x, elementwise=True)(Uncertain(stats.norm.ppf(edges(alpha)), sigma=1))
+    assert np.all(error_rates([unbounded > 0], alpha, seeds) <= allowed)
 
 
 def test_a_looser_error_rate_is_used_and_kept():
@@ -61,7 +62,7 @@ def test_high_alpha_tells_certain_from_very_likely():
 
 def test_clear_questions_stop_at_the_first_batch():
     assert coin(1.0).test(0.9) == (True, True, 128)
-    assert curved(np.array([1e-6, 1 - 1e-6])).test(0.9).samples.tolist() == [16, 128]
+    assert coin(np.array([1e-6, 1 - 1e-6])).test(0.9).samples.tolist() == [16, 128]
 
 
 def test_at_the_cap_the_majority_decides_and_says_so():

@@ -175,3 +175,11 @@ def test_a_further_error_can_be_added_to_an_uncertain_value():
 def test_docstring_examples(module):
     failed, attempted = doctest.testmod(module)
     assert attempted and not failed
+
+
+@pytest.mark.parametrize(
+    ("skewed", "peak"),
+    [(np.exp, np.exp(-1)), (lambda x: -np.exp(x / 2), -np.exp(-0.25)), (np.square, 0), (abs, 0)],
+)
+def test_the_mode_of_a_skewed_value_is_not_drawn_towards_its_tail(skewed, peak):
+    assert skewed(Uncertain(0, sigma=1)).mode() == pytest.approx(peak, abs=0.012)

@@ -13,9 +13,9 @@ from .._graph.elementwise import AS_FLOAT, EQUAL, NOT_EQUAL, ON_INTEGERS, WHERE,
 from .._graph.node import EXACT, N, Node
 from .._graph.plain import REAL, boxed, constant, floats, is_boolean, is_pandas, operand, shape_of
 from .._graph.structure import Gather, size_of
+from .._infer.draws import probe
 from .._infer.finite import is_finite
 from .._infer.plan import Plan
-from .._infer.summaries import probe
 
 
 def exact(cls: type[N], value: Any) -> N:

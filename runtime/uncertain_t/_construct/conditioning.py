@@ -19,10 +19,11 @@ from .._graph.plain import Array, floats, operand
 from .._graph.posterior import Posterior
 from .._graph.sources import WEIGHTED, Categorical, Variable
 from .._graph.structure import size_of
+from .._infer.affine import peel
 from .._infer.decisions import check_event
-from .._infer.regions import Region, describe, peel
+from .._infer.draws import probe
+from .._infer.regions import Region, describe
 from .._infer.sampling import too_improbable
-from .._infer.summaries import probe
 from .apply import argument, finish, is_noisy
 from .distributions import finite_support
 

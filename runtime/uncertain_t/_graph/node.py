@@ -60,9 +60,22 @@ class Node:
     an int; then it is 0.0, or the standard deviation if the node is known to be normal around that value. Such a
     normal depends only on keys from `_first` to `_last`, so two with separate ranges are independent. `_chance` is
     an event's probability, if known. A keyed node's key is `_first`.
+
+    `_checkpoint` is unset until a question has walked a long linear history through the node. It changes no answer.
     """
 
-    __slots__ = ("__weakref__", "_args", "_chance", "_first", "_last", "_op", "_shape", "_sigma", "_value")
+    __slots__ = (
+        "__weakref__",
+        "_args",
+        "_chance",
+        "_checkpoint",
+        "_first",
+        "_last",
+        "_op",
+        "_shape",
+        "_sigma",
+        "_value",
+    )
 
     _op: Op
     _args: tuple[Any, ...]
@@ -72,6 +85,7 @@ class Node:
     _chance: float | None
     _first: int
     _last: int
+    _checkpoint: Any
 
     @classmethod
     def _make(cls, op: Op, args: tuple[Any, ...], value: Any, shape: Shape = ()) -> Self:
@@ -120,8 +134,8 @@ def _restore(cls: type[N], records: list[tuple[Any, Any, Any]]) -> N:
     return nodes[-1]
 
 
-def postorder(roots: Iterable[Node]) -> list[Node]:
-    """Every node under the roots once, each after its arguments."""
+def postorder(roots: Iterable[Node], stop: Callable[[Node], Any] | None = None) -> list[Node]:
+    """Every node under the roots once, each after its arguments. It doesn't look under those that `stop` picks."""
     order: list[Node] = []
     seen: set[Node] = set()
     path: list[Any] = []
@@ -131,7 +145,7 @@ def postorder(roots: Iterable[Node]) -> list[Node]:
             if isinstance(arg, Node) and arg not in seen:
                 seen.add(arg)
                 path.append((node, pending))
-                node, pending = arg, iter(arg._args)
+                node, pending = arg, iter(() if stop and stop(arg) else arg._args)
                 break
         else:
             if node is None:

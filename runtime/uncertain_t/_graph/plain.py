@@ -141,3 +141,8 @@ def dressed(result: Any, like: Any) -> Any:
     if is_masked(like):
         return np.ma.array(result, mask=np.ma.getmaskarray(like).copy())
     return result
+
+
+def filling(result: Any, node: Node) -> Any:
+    """A result broadcast to the node's shape, and dressed as its value is."""
+    return dressed(np.array(np.broadcast_to(result, node._shape)), node._value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,13 @@ import numpy as np
 from .._graph.elementwise import AND, UPWARD
 from .._graph.node import EXACT, Node
 from .._graph.plain import dressed, floats, is_boolean, operand, snapshot
+from .._graph.streams import Stream
 from . import regions, summaries
+from .elements.stages import decide_each
 from .marginal import marginal_plan
 from .plan import Plan
+from .program import Program
+from .sampling import count_hits
 from .sprt import ERROR, WIDTH, Sprt, Verdict
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
@@ -104,9 +109,9 @@ def test(event: Node, alpha: float, width: float, error: float, *, details: bool
 
 def _sampled(event: Node, plan: Plan, sprt: Sprt, details: bool) -> Verdict:
     if not event._shape:
-        return sprt.scalar(plan)
+        return sprt.run(partial(count_hits, Program(plan), Stream()))
     plain = event._value if type(event._value) is np.ndarray else floats(event._value) > 0
-    result = sprt.each(marginal_plan(plan), plain.astype(bool, copy=False), details=details)
+    result = decide_each(marginal_plan(plan), sprt, plain.astype(bool, copy=False), details=details)
     if details:
         return Verdict(*(_shaped(each, event) for each in result))
     return Verdict(_shaped(result.decision, event), None, None)

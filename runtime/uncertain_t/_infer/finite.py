@@ -120,3 +120,10 @@ def enumerate_worlds(program: Program) -> Worlds | None:
                 table.draws.pop(arg, None)
     probabilities = table.weights / table.weights.sum(axis=0)
     return Worlds(program.results(table.draws), probabilities, table.log_scale)
+
+
+def possible_worlds(program: Program) -> Worlds | None:
+    worlds = enumerate_worlds(program) if is_finite(program.plan) else None
+    if worlds is not None and np.any(worlds.log_evidence == -np.inf):
+        raise ValueError("the condition is impossible: no outcome satisfies it")
+    return worlds

@@ -13,6 +13,7 @@ from .._graph.node import Node, postorder
 from .._graph.plain import Array
 from .._graph.sources import NORMAL
 from .._graph.structure import Link, Structural, broadcast_elements, size_of
+from .history import elementwise_moments
 
 _FEW = 32
 _MAX_TERMS = 1 << 23  # beyond this the bookkeeping takes more memory than sampling does
@@ -29,43 +30,13 @@ def normal_moments(root: Node) -> tuple[Any, Any] | None:
         return root._args[0], root._args[1]
     if root._op.elementwise and root._op.terms(root._args) is None:
         return None
-    order = postorder([root])
-    if any(node._op.keyed and node._op is not NORMAL for node in order):
-        return None
     with np.errstate(all="ignore"):
-        if all(node._op.elementwise for node in order):
-            return _aligned(order)
-        return _sparse(order)
-
-
-def linear_parts(order: list[Node]) -> tuple[Any, dict[Node, Any]]:
-    """An element-wise graph as a constant, plus a factor on each of the outermost nodes that aren't linear."""
-    factors: dict[Node, Any] = {order[-1]: 1.0}
-    constant: Any = 0.0
-    for node in reversed(order):
-        if node in factors and (terms := node._op.terms(node._args)) is not None:
-            factor = factors.pop(node)
-            for arg, scale in terms:
-                if isinstance(arg, Node):
-                    factors[arg] = factors.get(arg, 0.0) + factor * scale
-                else:
-                    constant = constant + factor * scale * arg
-    return constant, factors
-
-
-def _aligned(order: list[Node]) -> tuple[Any, Any] | None:
-    mean, parts = linear_parts(order)
-    readings: dict[int, tuple[Any, Node]] = {}
-    for node, factor in parts.items():
-        if node._op is not NORMAL:
+        if moments := elementwise_moments(root):
+            return moments
+        order = postorder([root])
+        if any(node._op.keyed and node._op is not NORMAL for node in order):
             return None
-        readings[node._first] = (factor + readings.get(node._first, (0.0,))[0], node)
-    variance: Any = 0.0
-    for factor, node in readings.values():
-        mean = mean + factor * node._args[0]
-        spread = factor * node._args[1]
-        variance = variance + spread * spread
-    return mean, variance**0.5
+        return _sparse(order)
 
 
 def _merged(parts: list[Entries], size: int) -> Entries:

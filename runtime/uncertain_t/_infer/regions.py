@@ -16,6 +16,7 @@ from .._graph.node import Node, postorder
 from .._graph.plain import REAL, floats
 from .._graph.sources import Variable, normal_cdf
 from .._graph.streams import normal_quantile
+from .affine import is_negative, peel
 from .linear import normal_moments
 
 _MAX_CONNECTIVES = 64
@@ -34,35 +35,6 @@ class Region(NamedTuple):
         if self.inside and (self.low is None or self.high is None):
             return Region(self.pivot, self.high, self.low, True)
         return Region(self.pivot, self.low, self.high, not self.inside)
-
-
-def _one_sign(factor: Any) -> bool:
-    if isinstance(factor, np.ndarray):
-        return not ((factor <= 0).any() and (factor >= 0).any())
-    return bool(factor)
-
-
-def is_negative(slope: Any) -> bool:
-    return bool((slope < 0).any() if isinstance(slope, np.ndarray) else slope < 0)
-
-
-def peel(node: Node) -> tuple[Node, Any, Any]:
-    """(pivot, slope, offset), such that the node is `slope * pivot + offset`. The slope has one sign, and isn't 0."""
-    slope: Any = 1.0
-    offset: Any = 0.0
-    while (terms := node._op.terms(node._args)) is not None:
-        inner, factor = terms[0]
-        if len(terms) == 2:
-            shift, sign = terms[1]
-            if not isinstance(inner, Node):
-                inner, factor, shift, sign = shift, sign, inner, factor
-            elif isinstance(shift, Node):
-                break
-            offset = offset + slope * sign * shift
-        elif not _one_sign(slope * factor):
-            break
-        node, slope = inner, slope * factor
-    return node, slope, offset
 
 
 def _region(comparison: Node) -> Region | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,15 +11,25 @@ from .._graph.node import Node
 from .._graph.plain import Array
 from .._graph.sources import Source
 from .._graph.streams import Stream
-from .finite import codes
 from .plan import Plan
 from .program import Program
 
+MOST_DRAWS, FEWEST_DRAWS = 1 << 16, 1 << 10
+_WORK = 1 << 26  # values computed for one summary, unless that leaves too few draws
 _CACHE_VALUES = 1 << 15  # in one node's draws
 _MEMORY_VALUES = 1 << 23  # in all the draws held at once
 _MAX_PROPOSALS = 1 << 23  # values drawn in search of ones that fit the evidence
-_GLANCE = 1 << 11  # elements, to tell whether many are alike
 _FEWEST_EFFECTIVE = 50  # below this many, an answer would be a guess
+
+
+def draws_for(plan: Plan, most: int = MOST_DRAWS) -> int:
+    """A power of two that keeps a summary quick."""
+    work = sum(math.prod(node._shape) * node._op.cost for node in plan.order)
+    return min(most, max(FEWEST_DRAWS, 1 << max(_WORK // max(work, 1), 1).bit_length() - 1))
+
+
+def tiles(elements: Array, width: int) -> list[Array]:
+    return [elements[start : start + width] for start in range(0, len(elements), width)]
 
 
 def _noise(node: Node, stream: Stream, rows: int, columns: int) -> Array:
@@ -51,6 +62,14 @@ def draw(program: Program, stream: Stream, count: int) -> list[Array]:
     """Draws of the roots, each of shape (count, elements)."""
     parts = list(pieces(program, stream, count))
     return parts[0] if len(parts) == 1 else [np.concatenate(each) for each in zip(*parts, strict=True)]
+
+
+def count_hits(program: Program, stream: Stream, count: int) -> tuple[int, int]:
+    """In how many draws a scalar event holds, and out of how many: fewer than `count` if few fit the evidence."""
+    hits = total = 0
+    for results in pieces(program, stream, count, repeats=False):
+        hits, total = hits + int(np.count_nonzero(results[0])), total + len(results[0])
+    return hits, total
 
 
 def proposals(program: Program, stream: Stream, count: int) -> Iterator[tuple[list[Array], Array]]:
@@ -113,18 +132,16 @@ class Batch:
             return max(1, _CACHE_VALUES // self.count // 4)
         return max(1, 2 * _MEMORY_VALUES // self.count) if whole or self.plan.weights else self.plan.block
 
-    def alike(self, elements: Array) -> tuple[Array, Array] | None:
-        """One element of each kind and each element's kind, if many have the very same draws, as 8-bit pixels do."""
-        if self.shared is None or len(elements) < _GLANCE:
-            return None
-        if len(self._kinds(elements[:: len(elements) // _GLANCE][:_GLANCE])[0]) > 0.95 * _GLANCE:
-            return None
-        return self._kinds(elements)
-
-    def _kinds(self, elements: Array) -> tuple[Array, Array]:
-        constants = [arg for args in Program(self.plan, elements).args.values() for arg in args]
-        columns = [each[:, None] for each in constants if isinstance(each, np.ndarray) and each.ndim]
-        return codes(columns or [np.zeros((len(elements), 1))])
+    def hits(self, elements: Array) -> Array:
+        """For each element, in how many of the draws the event holds."""
+        hits = np.zeros(len(elements), dtype=np.int64)
+        width = self.tile_width(whole=False)
+        for tile, counts in zip(tiles(elements, width), tiles(hits, width), strict=True):
+            for piece in self.pieces(tile):
+                # Adding bytes is several times faster than adding booleans, which NumPy widens first.
+                counter = np.uint8 if len(piece) < 256 else np.int64
+                counts += np.add.reduce(piece.astype(bool, copy=False).view(np.uint8), 0, counter)
+        return hits
 
     def pieces(self, elements: Array) -> Iterator[Array]:
         program, shared = Program(self.plan, elements), self.shared

@@ -7,24 +7,18 @@ is `width * (k - α n)`. So the test stops when k is far enough from α n, and w
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from .._graph.plain import Array
-from .._graph.streams import Stream
-from .plan import Plan
-from .program import Program
-from .sampling import Batch, pieces
-
 WIDTH, ERROR = 0.5, 0.01
-_FIRST_FOR_SCALARS, _FIRST_FOR_ARRAYS = 128, 16
-_MERGE_AT = 64  # draws; by then few enough elements are left to be worth sorting
+_FIRST_DRAWS = 128
 
 
 class Verdict(NamedTuple):
-    """A decision, whether the evidence for it was conclusive, and the draws that it took (0 if it was exact)."""
+    """A decision, whether the evidence for it was conclusive, and at how many points the event was evaluated.
+
+    Those are draws or, for an element of an array, also stops along rays. An exact answer takes none.
+    """
 
     decision: Any
     conclusive: Any
@@ -36,12 +30,18 @@ class Verdict(NamedTuple):
 
 class Sprt:
     def __init__(self, alpha: float, width: float, error: float) -> None:
-        self.alpha = alpha
+        self.alpha, self.width, self.error = alpha, width, error
         self.bound = math.log((1 - error) / error) / width
         # At the defaults this is 250 / (α (1 - α)); it grows as the expected length of the test does.
         self.cap = math.ceil(250 * (self.bound * WIDTH / math.log((1 - ERROR) / ERROR)) ** 2 / (alpha * (1 - alpha)))
 
-    def _batches(self, first: int) -> Iterator[tuple[int, int]]:
+    @property
+    def zone(self) -> tuple[float, float]:
+        """The two hypotheses. A probability between them may go either way."""
+        high = math.expm1(-self.alpha * self.width) / math.expm1(-self.width)
+        return high * math.exp(-self.width * (1 - self.alpha)), high
+
+    def batches(self, first: int) -> Iterator[tuple[int, int]]:
         """The size of each batch, and the total after it."""
         total = 0
         while total < self.cap:
@@ -49,55 +49,18 @@ class Sprt:
             total += count
             yield count, total
 
-    def scalar(self, plan: Plan) -> Verdict:
-        program, stream = Program(plan), Stream()
+    def weigh(self, hits: Any, total: int) -> tuple[Any, Any]:
+        """The decision so far, and whether it is conclusive."""
+        lead = hits - self.alpha * total
+        return lead > 0, abs(lead) >= self.bound
+
+    def run(self, draw: Callable[[int], tuple[int, int]]) -> Verdict:
+        """Test one event. Asked for so many draws, `draw` gives its hits and how many draws it really made."""
         hits = total = 0
-        for count, _ in self._batches(_FIRST_FOR_SCALARS):
-            for results in pieces(program, stream, count, repeats=False):
-                hits += int(np.count_nonzero(results[0]))
-                total += len(results[0])
-            if abs(hits - self.alpha * total) >= self.bound:
-                return Verdict(hits > self.alpha * total, True, total)
-        return Verdict(hits > self.alpha * total, False, total)
-
-    def each(self, plan: Plan, plain: Array, *, details: bool) -> Verdict:
-        """Every element on its own, as flat arrays. Elements without noise keep their `plain` answer."""
-        decision = plain.flatten()
-        conclusive = np.ones(plan.size if details else 0, dtype=bool)
-        samples = np.zeros(plan.size if details else 0, dtype=np.int64)
-        noisy, stream = plan.noisy_elements(), Stream()
-        batches: dict[int, Batch] = {}
-        for start in range(0, plan.size, plan.block):
-            undecided = np.arange(start, min(start + plan.block, plan.size))
-            if noisy is not None:
-                undecided = undecided[noisy[undecided]]
-            hits = np.zeros(len(undecided), dtype=np.int64)
-            copies = originals = undecided[:0]
-            for count, total in self._batches(_FIRST_FOR_ARRAYS):
-                if not len(undecided):
-                    break
-                if total not in batches:
-                    batches[total] = Batch(plan, stream, count)
-                if total == _MERGE_AT and (alike := batches[total].alike(undecided)):
-                    firsts, kinds = alike
-                    copies, originals = undecided, undecided[firsts[kinds]]
-                    undecided, hits = undecided[firsts], hits[firsts]
-                _add_hits(batches[total], undecided, hits)
-                lead = hits - self.alpha * total
-                going_on = np.abs(lead) < self.bound
-                decision[undecided] = lead > 0
-                if details:
-                    conclusive[undecided], samples[undecided] = ~going_on, total
-                undecided, hits = undecided[going_on], hits[going_on]
-            for result in (decision, conclusive, samples) if details else (decision,):
-                result[copies] = result[originals]
-        return Verdict(decision, conclusive, samples)
-
-
-def _add_hits(batch: Batch, elements: Array, hits: Array) -> None:
-    width = batch.tile_width(whole=False)
-    for start in range(0, len(elements), width):
-        for piece in batch.pieces(elements[start : start + width]):
-            # Adding bytes is several times faster than adding booleans, which NumPy widens first.
-            counter = np.uint8 if len(piece) < 256 else np.int64
-            hits[start : start + width] += np.add.reduce(piece.astype(bool, copy=False).view(np.uint8), 0, counter)
+        for count, _ in self.batches(_FIRST_DRAWS):
+            more_hits, more_draws = draw(count)
+            hits, total = hits + more_hits, total + more_draws
+            decision, conclusive = self.weigh(hits, total)
+            if conclusive:
+                break
+        return Verdict(decision, conclusive, total)

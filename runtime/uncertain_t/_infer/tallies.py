@@ -12,6 +12,9 @@ from .finite import codes
 # From values of shape (rows, elements), and their probabilities unless all are equal, to one result for each element.
 Statistic = Callable[[Array, Array | None], Array]
 
+_SHOULDER = 0.65  # of the greatest density; a peak is fitted down to here
+_FEWEST_BINS = 8
+
 
 def _numbers(values: Array, probabilities: Array | None) -> tuple[Array, Array | None]:
     """As floats. Draws outside a function's domain get no weight."""
@@ -48,13 +51,29 @@ def quantiles(levels: tuple[float, ...], values: Array, probabilities: Array | N
 
 
 def _densest(values: Array) -> float:
-    """The peak of a kernel density estimate."""
-    low, lower, upper, high = np.quantile(values, [0.001, 0.25, 0.75, 0.999])
-    counts, edges = np.histogram(values, 1024, (low, high))
-    bandwidth = 0.6 * min(values.std(), (upper - lower) / 1.349) * len(values) ** (-1 / 7) / (edges[1] - edges[0])
-    kernel = np.exp(-0.5 * (np.arange(-511, 512) / max(bandwidth, 0.5)) ** 2)
-    peak = np.argmax(np.convolve(counts, kernel, mode="same"))
-    return float(edges[peak] + edges[peak + 1]) / 2
+    """The peak of the density, from a quartic fitted to its log around the densest stretch.
+
+    A smoothed histogram alone would drag the peak of a skewed value towards its tail.
+    """
+    ordered = np.sort(values)
+    count = max(len(ordered) // 25, 1)
+    start = int(np.argmin(ordered[count:] - ordered[:-count]))
+    centre, narrowest = ordered[start + count // 2], ordered[start + count] - ordered[start]
+    if not narrowest or start < count // 8 or start + count > len(ordered) - count // 8:  # it is highest at an edge
+        return float(ordered[0 if start < count // 8 else -1] if narrowest else centre)
+    # Going by rank keeps the fit inside the support, and narrow on a steep side.
+    ranks = np.arange(start % count - count, len(ordered), max(count // 4, 1))
+    edges = np.unique(ordered[ranks[ranks >= 0]])
+    middles = (edges[1:] + edges[:-1]) / 2
+    heights = np.diff(np.searchsorted(ordered, edges)) / np.diff(edges) * narrowest / count
+    low = np.flatnonzero(heights < _SHOULDER)
+    peak = np.searchsorted(middles, centre)
+    near = slice(low[low < peak].max(initial=-1) + 1, low[low >= peak].min(initial=len(middles)))
+    if len(middles[near]) < _FEWEST_BINS:
+        return float(centre)
+    places = np.linspace(middles[near][0], middles[near][-1], 513)
+    curve = np.polynomial.Polynomial.fit(middles[near], np.log(heights[near]), 4)
+    return float(places[np.argmax(curve(places))])
 
 
 def modes(values: Array, probabilities: Array | None) -> Array:
