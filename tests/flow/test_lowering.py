@@ -118,6 +118,11 @@ def test_one_position_costs_only_its_functions_parse(monkeypatch):
     assert [text.count("def") for text in parsed] == [1]
 
 
+def test_a_comment_is_told_from_a_mark_in_a_string():
+    module = module_of("a > 1\nb > '#'\n(c  # note\n > 1)\n")
+    assert [module.layout.has_comment(node.span) for node in module.nodes("compare")] == [False, False, True]
+
+
 def test_libcst_is_left_as_it_was_found():
     with pytest.raises(Unreadable):
         lower("x = (")

@@ -45,6 +45,11 @@ class Layout:
         self.statement(statement)
         return self._known.headers[statement.index]
 
+    def has_comment(self, span: Span) -> bool:
+        """Unlike `comments`, this rarely needs the whole module's positions."""
+        has_mark = "#" in self._module.text[span.start : span.end]
+        return has_mark and any(span.start < comment.start < span.end for comment in self.comments)
+
     @property
     def parenthesised(self) -> dict[int, Span]:
         return self._whole.parenthesised

@@ -24,7 +24,7 @@ def parse_and_lower(text: str, *, for_positions: bool) -> tuple[cst.Module, Lowe
 
 def parse(text: str, for_positions: bool) -> cst.Module:
     try:
-        with shared_nodes(leaves_too=not for_positions):
+        with shared_nodes(for_positions=for_positions):
             return cst.parse_module(text)
     except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, ValueError) as error:
         if (spaced := without_tabs(text)) != text:
