@@ -66,8 +66,13 @@ def further_cases():
     def normals(count, mean, spread):
         return rng.normal(mean, spread, (count, *SHAPE))
 
+    def circle(count, radius):
+        directions = normals(count, 0, 1)
+        return directions / np.linalg.norm(directions, axis=0) * normals(1, radius, 0.004)
+
     counts, bands = images(2, 200, 4000), images(3, 0.05, 0.6)
     shot, disparity = list(np.sqrt(counts)), images(1, 4, 64)
+    clouded = counts[0], np.where(bands[0] < 0.23, np.nan, counts[1])
     return {
         "NDVI with shot noise": (lambda a, b: (a - b) / (a + b), counts, shot, 0.2, 0.99),
         "NDVI, all close calls": (lambda a, b: (a - b) / (a + b), (counts[0], 0.6 * counts[0]), 40.0, 0.21, 0.9),
@@ -84,6 +89,16 @@ def further_cases():
         "determinant of four": (lambda a, b, c, d: a * d - b * c, normals(4, 0, 1), 0.2, 0.1, 0.9),
         "`where(a > 0.5, a * b, b)`": (lambda a, b: np.where(a > 0.5, a * b, b), images(2, 0, 1), 0.05, 0.4, 0.9),
         "`clip(a / b, 0, 1) ** 2`": (lambda a, b: np.clip(a / b, 0, 1) ** 2, images(2, 0.3, 1), 0.04, 0.5, 0.5),
+        "NDVI, a third of it NaN": (lambda a, b: (a - b) / (a + b), clouded, 40.0, 0.2, 0.1),
+        "`a / b`, with `b` often near 0": (np.divide, bands[:2] - 0.05, 0.02, 1.0, 0.99),
+        "magnitude, all close calls at a high α": (magnitude, circle(2, 0.248), 0.05, 0.1, 0.999),
+        "length of three, all close calls": (
+            lambda *v: np.sqrt(sum(x * x for x in v)),
+            circle(3, 0.14),
+            0.05,
+            0.1,
+            0.9,
+        ),
         "a logistic score": (lambda a, b: 1 / (1 + np.exp(-a * b)), normals(2, 1, 1), 0.15, 0.7, 0.99),
     }
 

@@ -28,7 +28,7 @@ from .margins import evaluate, to_boundary
 _MOST_LEVELS = 7
 _SCAN_POINTS = 1 << 17  # evaluated at once, to stay in the cache
 _OVERSHOOT = 2.0  # how far bounds may go past the values seen, in ranges of those, before something seems hidden
-_FLAT_LUCK, _CURVED_LUCK = 0.2, 4.0  # multiples of a fan's luck that are allowed for
+_EVEN_LUCK, _UNEVEN_LUCK = 0.2, 4.0  # multiples of a fan's luck that are allowed for
 _SPIKE = 0.4  # of a margin's range
 _LOPSIDED = 0.25  # the unevenness of a margin from ray to ray, as a share of its range
 
@@ -39,7 +39,7 @@ class _Scan(NamedTuple):
     holds: Array  # at each stop of each ray
     suspect: Array  # the same: whether the event may turn, and turn back, close to it
     resolved: Array  # whether the stops are close enough to follow the margins
-    flat: Array  # whether they look as they do across one flat boundary
+    even: Array  # whether the margins look as they do around one boundary that the fan faces
 
 
 def fans(sources: int, sprt: Sprt) -> Iterator[Fan]:
@@ -79,18 +79,19 @@ def _has_spike(margin: Array, seen: Array) -> Array:
     return np.asarray((steps[1:] * steps[:-1]).min(axis=(0, 1)) < -((_SPIKE * seen) ** 2))
 
 
-def _is_flat(margin: Array, seen: Array) -> Array:
-    """Whether a margin goes one way along the first ray, and changes evenly from ray to ray."""
-    rises = margin[1:, 0] > margin[:-1, 0]
+def _is_even(margin: Array, seen: Array) -> Array:
+    """Whether a margin changes evenly from ray to ray, and along the first either meets zero or never turns back."""
+    first = margin[:, 0]
+    rises, meets = first[1:] > first[:-1], (first.min(axis=0) < 0) & (first.max(axis=0) > 0)
     bends = np.abs(np.diff(margin[-1], 2, axis=0))
-    return np.asarray((rises == rises[0]).all(axis=0) & (bends.max(axis=0) <= _LOPSIDED * seen))
+    return np.asarray((meets | (rises == rises[0]).all(axis=0)) & (bends.max(axis=0) <= _LOPSIDED * seen))
 
 
 def _scan(program: Program, rays: Fan, frames: Array, ranges: Array) -> _Scan:
     shape = len(rays.radii), len(rays.weights), program.width
     holds, *margins = (each.reshape(shape) for each in evaluate(program, [rays.points @ each for each in frames]))
     suspect = np.zeros(shape, dtype=bool)
-    resolved, flat = np.ones((2, program.width), dtype=bool)
+    resolved, even = np.ones((2, program.width), dtype=bool)
     turned = twice = np.zeros_like(suspect[1:])
     for margin, (low, high) in zip(margins, ranges, strict=True):
         least, most = margin[1:-1].min(axis=(0, 1)), margin[1:-1].max(axis=(0, 1))
@@ -103,9 +104,9 @@ def _scan(program: Program, rays: Fan, frames: Array, ranges: Array) -> _Scan:
         spanned = np.isfinite(seen) & (low >= least - _OVERSHOOT * seen) & (high <= most + _OVERSHOOT * seen)
         resolved &= remote | (spanned & ~_has_spike(margin, seen))
         if rays.luck:
-            flat &= remote | _is_flat(margin, seen)
+            even &= remote | _is_even(margin, seen)
     suspect[:-1] |= twice & (holds[1:] == holds[:-1])
-    return _Scan(holds, suspect, resolved, flat)
+    return _Scan(holds, suspect, resolved, even)
 
 
 def _places(mask: Array) -> tuple[Array, Array, Array]:
@@ -179,7 +180,7 @@ def decide(plan: Plan, margins: Plan, elements: Array, rays: Fan, sprt: Sprt) ->
     scan = _Scan(*(np.concatenate(parts, axis=-1) for parts in zip(*scans, strict=True)))
     chance, least, most, turns = _estimate(plan, elements, rays, frames, scan)
     decision, (zone_low, zone_high) = chance > sprt.alpha, sprt.zone
-    luck = rays.luck * np.where(scan.flat, _FLAT_LUCK, _CURVED_LUCK)
+    luck = rays.luck * np.where(scan.even, _EVEN_LUCK, _UNEVEN_LUCK)
     least, most = least - luck, most + luck
     sure = scan.resolved & np.where(decision, least > zone_low, most < zone_high)
     return decision, sure, len(rays.points) + HALVINGS * turns

@@ -58,7 +58,8 @@ class _Stages:
         hits, fan = np.zeros(len(elements), dtype=np.int64), next(fans, None)
         for count, total in self.sprt.batches(_FIRST_DRAWS):
             if fan and total > len(fan.points):
-                left = ~self._by_rays(elements, fan)
+                left = self.sprt.weigh(2 * hits, 2 * (total - count))[1]  # at this rate, the next batch settles them
+                left[~left] = ~self._by_rays(elements[~left], fan)
                 elements, hits, fan = elements[left], hits[left], next(fans, None)
             if not len(elements):
                 break
