@@ -40,6 +40,9 @@ PROGRAMS = {
     "class Fake(Replay, Eye): pass\neye = Fake()\neye.see()\nprint(eye.is_wide())",
     "a base that prints its attributes": EYE.format("SimpleNamespace") + "eye = Eye()\neye.see()\n"
     "print(eye.is_wide() and 'estimate' not in repr(eye))",
+    "a median by sorting": "s = sorted([read(5) for _ in range(9)])\nprint(s[4] > 4)",
+    "the first reading as a baseline": "xs = read([5])\nbase = xs[0]\n"
+    "for _, x in enumerate(xs): print(abs(x - base) < 2)",
     "a tare that every weight shares": "def weigh(tare): return read(20) - tare\ntare = read(0) * 9\n"
     "ws = [weigh(tare), weigh(tare)]\nprint(abs(ws[0] - ws[1]) < 4)",
 }
@@ -50,6 +53,26 @@ def test_the_decision_is_about_the_values_as_they_were(program):
     result = fix(PROGRAMS[program] + "\n", header=HEADER)
     assert result.outcomes
     assert [run(result.after, sigma) for sigma in (0, 1)] == ["True\n"] * 2, result.after
+
+
+@pytest.mark.parametrize(
+    ("start", "last"),
+    [("box = Box()", "self.last"), ("last = None\nbox = Box()", "last"), ("box = Box()", "self.all[0]")],
+)
+def test_a_reading_from_an_earlier_call_keeps_its_own_error(start, last):
+    program = f"""class Box:
+    def __init__(self): self.last, self.all = None, [None]
+    def take(self, value, error):
+        global last
+        x = value  # uncertlint: sigma=S * error
+        if {last} is not None: print(x - {last} > 1)
+        {last} = x
+{start}
+box.take(0, 0.01), box.take(3, 0.01), box.take(9, 50), box.take(12, 0.01)
+"""
+    result = fix(program, header=HEADER)
+    assert result.prints() == (["True"] * 3 if result.obstacles else ["True", "False", "False"])
+    assert bool(result.obstacles) == last.endswith("]")
 
 
 def test_a_new_column_leaves_the_others_as_they_were():

@@ -89,6 +89,25 @@ ROUTES = {
         5,
         1,
     ),
+    "scaled in place on self": (
+        "class Tank:\n    def poll(self):\n        self.level = read(5)\n        self.level *= 10\n"
+        "    def above(self, limit): return self.level > limit\ntank = Tank()\ntank.poll()\ntest = tank.above\ntest(0)",
+        50,
+        10,
+    ),
+    "a gain and a sigma that the caller gives": (
+        "def sense(noise, gain=1):\n    raw = 5  # uncertlint: sigma=noise\n    print(end='')\n    return raw * gain\n"
+        "def test(limit): return sense(S, gain=3) > limit",
+        15,
+        3,
+    ),
+    "a sigma that the object holds": (
+        "class Tank:\n    def __init__(self): self.noise = 2 * S\n    def poll(self):\n"
+        "        self.level = 5  # uncertlint: sigma=self.noise\ntank = Tank()\ntank.poll()\n"
+        "def test(limit): return tank.level > limit",
+        5,
+        2,
+    ),
     "text": ("def test(limit):\n    v = '5'  # uncertlint: sigma=S\n    return float(v) * 2 > limit", 10, 2),
 }
 

@@ -60,6 +60,16 @@ CASES = {
         "(lambda s: s.sum() / 5 - stats.t.ppf(0.9, 4) * stats.sem(s))"
         "(cross_val_score(Ridge(), X, y, cv=5, scoring='neg_mean_absolute_error'))",
     ),
+    "shared examples": (
+        "from sklearn.metrics import accuracy_score\n"
+        "truth, old, new = [1] * 100, [1] * 70 + [0] * 30, [1] * 80 + [0] * 20\n"
+        "return accuracy_score(truth, new) > accuracy_score(truth, old) + limit",
+        "0.1 - stats.t.ppf(0.9, 99) * stats.sem([1] * 10 + [0] * 90)",
+    ),
+    "clicks of views": (
+        "clicks, views = map(int, ['12', '20'])\nreturn clicks / views > limit",
+        "stats.beta.ppf(0.1, 12.5, 8.5)",
+    ),
     "shared folds": (
         "new = cross_val_score(LinearRegression(), X, y, cv=5)\nold = cross_val_score(Ridge(), X, y, cv=5)\n"
         "return new.mean() > old.mean() + limit",

@@ -29,6 +29,11 @@ LOOP = "for v in [1.0, 4.3, 7.0]:  # uncertlint: sigma=1.0\n    "
         ("set_speed(0 if v < 4 else 100)", "0.1"),
         ("faults = []\n    if v > 4: faults.append(v)\n    if faults: shutdown()", "0.1"),
         ("def stop(): pass\n    action = stop if v < 4 else print\n    action()", "0.1"),
+        ("action = robot.stop if v < 4 else robot.go\n    action()", "0.1"),
+        ("if v > 4: loop.call_soon(robot.stop)", "0.1"),
+        ("{True: robot.stop, False: robot.go}[v < 4]()", "..."),
+        ("command = 'STOP' if v < 4 else 'GO'\n    port.write(command)", "0.1"),
+        ("speed = 0 if v < 4 else 50\n    motor.set_speed(speed)", "0.1"),
         ("near = False\n    if v < 4: near = True\n    if near: motor.stop()", "0.1"),
     ],
 )
@@ -57,8 +62,16 @@ def test_a_binding_inside_an_increment_is_no_counter():
     assert not fix("n = 0\n" + LOOP + "if v > 4: n += sum(k for k in [1]) + (m := 2)\nprint(n, m)\n").obstacles
 
 
-def test_printing_a_warning_protects_nothing():
-    assert not fix(LOOP + "if v > 4: print('stop! alarm!')\n").obstacles
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "if v > 4: print('stop! alarm!')",
+        "print('alarm' if v > 4 else 'calm')",
+        "if v > 4: led.on()\n    else: led.off()",
+    ],
+)
+def test_printing_a_warning_or_switching_a_light_protects_nothing(statement):
+    assert not fix(LOOP + statement + "\n").obstacles
 
 
 @pytest.mark.parametrize(
@@ -82,6 +95,8 @@ def test_printing_a_warning_protects_nothing():
         ("if v > 4: print(v)  # uncertlint: alpha=90", "unsupported"),
         ("level = 0.9 * level + 0.1 * v\n    if level > 4: print(v)", "filtered"),
         ("print(f'{v > 4 = }')", "unsupported"),
+        ("if abs(v) < 3: print(0)\n    elif v > 0: print(1)\n    else: print(-1)", "unsupported"),
+        ("for low, high in [(0, 5), (5, 10)]:\n        if low <= v < high: print(low)", "unsupported"),
         ("if v <= 50: print(1)\n    elif 51 <= v <= 100: print(2)", "unsupported"),
         ("def over(w): return w > 4\n    print(over(v), over(4.3))", "mixed values"),
     ],
@@ -148,3 +163,38 @@ def test_what_is_collected_protects_unless_it_only_meets_a_distant_check(later, 
                 {later}
         """
     assert fix(program).obstacles == obstacles
+
+
+def test_a_band_may_come_before_its_two_sides():
+    program = "def band(t):  # uncertlint: sigma=S\n    if 20 <= t <= 30: return 'fine'\n"
+    program += "    return 'cold' if t < 20 else 'hot'\nprint(*map(band, [12, 20.3, 25, 29.7, 35]))\n"
+    assert rewritten(program).prints() == ["cold", "cold", "fine", "hot", "hot"]
+
+
+def test_quadrants_still_hold_every_point():
+    program = """
+        x, y = 4.1, 9  # uncertlint: sigma=1
+        if x > 4 and y > 3: print(1)
+        elif x <= 4 and y > 3: print(2)
+        else: print(3)
+        """
+    assert fix(program).obstacles == ["unsupported"] * 4
+
+
+@pytest.mark.parametrize(
+    ("use", "obstacles"),
+    [
+        ("print(np.flatnonzero(a > 4)[0])", ["no decision"]),
+        ("high = a[a > 4]\nprint(high.min())", ["no decision"]),
+        ("high = a[a > 4]\nif high.size: print(high.min())", []),
+        ("print(np.where(a > 4)[0])", []),
+    ],
+)
+def test_a_selection_that_must_hold_something_stays(use, obstacles):
+    assert fix(f"import numpy as np\na = np.array([4.1])  # uncertlint: sigma=1\n{use}\n").obstacles == obstacles
+
+
+def test_an_event_that_is_still_needed_stays_one():
+    program = "from uncertain_t import Uncertain\nfast = Uncertain(4.2, sigma=1) > 4\nif fast: print(1)\n"
+    assert not fix(program).obstacles
+    assert fix(program + "print(fast.probability())\n").obstacles == ["unsupported"]

@@ -17,6 +17,7 @@ from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rewrite.safety import ladders, shift
 from uncertlint.rewrite.safety.domains import Domains
 from uncertlint.rewrite.safety.evidence import evidence_for
+from uncertlint.rewrite.safety.places import check_place
 from uncertlint.rewrite.safety.protection import Guardian
 from uncertlint.rewrite.unlocks import can_be_named, sigma_for
 from uncertlint.rules.finding import Finding
@@ -134,7 +135,7 @@ class Planner:
         shifts = []
         ladder.check(group)
         for decision in group:
-            self.check_place(decision)
+            check_place(self.context, decision)
         alphas = evidence_for(self.context, self.guardian, self.domains, group, ladder.complements)
         plans = [
             each for whole in group for each in (whole.apart(self.is_noisy) if ladder.is_split(whole) else [whole])
@@ -170,28 +171,6 @@ class Planner:
                 # A sigma for the source would not be enough.
                 raise (refusal if isinstance(further, NoSigma) else further) from None
             raise
-
-    def check_place(self, decision: Decision) -> None:
-        context, first = self.context, decision.first
-        if (
-            not decision.is_truth_tested
-            and context.names.imports_any("foreign_arrays")
-            and not context.names.imports_any("numpy_scalars")
-        ):
-            raise Refusal(
-                "unsupported", "This may be a tensor or a labelled array, whose comparison has a type of its own."
-            )
-        holder = outermost(first).parent
-        is_reduced = holder and holder.op in ("list", "tuple") and holder.parent and holder.parent.name == "reduce"
-        if holder and (is_reduced or holder.name in ("^", "logical_xor", "bitwise_xor")):
-            raise Refusal("unsupported", "Only masks that are joined by and, or and not become one joint test.")
-        outer = first.parent
-        while outer is not None and outer.op not in ("bind", "return"):
-            if (outer.op == "attribute" and outer.name == "pr") or (context.callee(outer) or "").startswith(
-                "uncertain_t."
-            ):
-                raise Refusal("unsupported", "This comparison is part of a value that another test decides on.")
-            outer = outer.parent
 
     def fix_from(self, draft: Draft, message: str, moved: str | None = None) -> Fix:
         line = replace(self.context.names.import_line(draft.anchor), names=tuple(sorted(draft.imports)))

@@ -5,7 +5,7 @@ import tomllib
 from functools import cache, lru_cache
 from typing import Any
 
-from uncertlint.catalogue.vocabulary import FOLDER
+from uncertlint.catalogue.vocabulary import FOLDER, words
 
 
 @cache
@@ -20,3 +20,7 @@ def listed(name: str | None, *lists: str) -> bool:
     return name is not None and any(
         fnmatch.fnmatchcase(name, each) if "*" in each else name == each for each in entries
     )
+
+
+def has_word(text: str, key: str) -> bool:
+    return any(listed(word, key) for word in words(text))

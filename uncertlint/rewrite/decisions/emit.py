@@ -81,11 +81,17 @@ class Emitter:
                 except NeedsGuard:
                     with self.context.names.on_trial():
                         return self.attempt(way, guarded=True)
-            except NoSigma:
-                raise
             except Refusal as refusal:
+                if isinstance(refusal, NoSigma) and not self.may_have_samples():
+                    raise
                 refusals.append(refusal)
-        raise next((each for each in refusals if each.withheld.obstacle == "filtered"), refusals[self.met_stand_ins])
+        telling = (each for each in refusals if each.withheld.obstacle in ("no sigma", "filtered"))
+        raise next(telling, refusals[self.met_stand_ins])
+
+    def may_have_samples(self) -> bool:
+        """A mean or a rate needs no sigma, if a later way reaches what it was made from."""
+        sides = (side for link in self.decision.links for side in (link.left, link.right))
+        return any(each.origin in ("mean", "rate") for side in sides for each in self.context.project.readings(side))
 
     def always_needs_guard(self) -> bool:
         decision = self.decision

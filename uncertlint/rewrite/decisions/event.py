@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from uncertlint.flow import Node
 from uncertlint.flow.facts import NOTHING
-from uncertlint.rewrite.code.terms import CHOICE, OR, UNARY, Operand, Term, call, compose, infix, plain
+from uncertlint.rewrite.code.terms import CHOICE, OR, UNARY, Operand, Term, compose, infix, plain
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.decisions.decision import Condition, Decision, Group, Link, links_in
+from uncertlint.rewrite.decisions.pairs import twins_of
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import Refusal
-from uncertlint.rewrite.twins import library
-from uncertlint.rewrite.twins.samples import shares_folds
 from uncertlint.rewrite.twins.twin import TwinBuilder
 from uncertlint.rewrite.vocabulary import listed
 
@@ -73,7 +72,7 @@ class EventBuilder:
                 condition.operator,
                 self.builder.quoter.quote(condition.right),
             )
-        left, right = self.sides[condition] = self.paired(condition) or self.twins(condition)
+        left, right = self.sides[condition] = twins_of(self.builder, condition)
         if not (left.noisy or right.noisy):
             raise Refusal("untraceable", f"No reading could be followed into `{condition.comparison.label}`.")
         term = infix(left, condition.operator, right, symmetric=True)
@@ -81,14 +80,6 @@ class EventBuilder:
             side.noisy or node.number is not None for side, node in ((left, condition.left), (right, condition.right))
         )
         return term
-
-    def twins(self, link: Link) -> tuple[Term, Term]:
-        builder, context = self.builder, self.builder.context
-        if all(context.is_noisy(side) and library.has_error_bar(context, side) for side in (link.left, link.right)):
-            # Their own difference knows how the two depend on each other.
-            gap = infix(builder.quoter.quote(link.left), "-", builder.quoter.quote(link.right))
-            return library.with_error_bar(builder, gap, link.left), plain("0")
-        return self.builder.twin(link.left), self.builder.twin(link.right)
 
     def joined(self, group: Group) -> Term | None:
         if group.joiner == "not":
@@ -152,42 +143,6 @@ class EventBuilder:
         for part in () if node in self.evaluated else node.walk():
             if (part.label not in seen or "..." in part.label) and may_fail(context, part):
                 raise Skipped(part)
-
-    def paired(self, link: Link) -> tuple[Term, Term] | None:
-        """Two models' scores from the same folds are compared fold by fold."""
-        builder = self.builder
-        means = [(mean, samples) for side in (link.left, link.right) for mean, samples in self.means_in(side)]
-        if len(means) != 2 or not shares_folds(builder.context, means[0][1], means[1][1]):
-            return None
-        folds = {mean: builder.quoter.sequence(samples, "fold_scores") for mean, samples in means}
-        left, right = (self.by_fold(side, folds) for side in (link.left, link.right))
-        builder.draft.notes.append("the scores are paired, because they come from the same folds")
-        term = call(f"{builder.uncertain}.mean_of", [left if link.right.number == 0 else infix(left, "-", right)])
-        return builder.estimate(term, means[0][0], symmetric=False, scalar=True), plain("0")
-
-    def means_in(self, node: Node) -> Iterator[tuple[Node, Node]]:
-        value = unalias(node)
-        if (samples := self.builder.context.combinations.samples_of(value)) is not None:
-            yield value, samples
-        elif value.op == "binary" and (
-            value.name in "+-" or (value.name == "*" and not all(map(self.builder.context.is_noisy, value.args)))
-        ):
-            for operand in value.args:
-                yield from self.means_in(operand)
-        elif value.op == "unary" and value.name == "-":
-            yield from self.means_in(value.args[0])
-        elif self.builder.context.is_noisy(value):
-            yield from [(value, value)] * 3
-
-    def by_fold(self, node: Node, folds: dict[Node, Term]) -> Term:
-        value = unalias(node)
-        if value in folds:
-            return folds[value]
-        if not self.builder.context.is_noisy(node):
-            return self.builder.quoter.quote(node)
-        if value.op == "unary":
-            return compose("-", Operand(self.by_fold(value.args[0], folds), UNARY), precedence=UNARY)
-        return infix(self.by_fold(value.args[0], folds), value.name, self.by_fold(value.args[1], folds))
 
 
 def conditional(taken: Term, test: Term, other: Term) -> Term:

@@ -115,7 +115,7 @@ def carrier(errors: "Errors", holder: Node, path: Path, site: Site, stores: list
             raise OutOfReach(holder.label)
         name = errors.draft.variable(holder.scope, wanted, (holder.name, path))
     else:
-        if not own_stores(errors.context, holder) or not site.keeps(holder):
+        if not own_stores(errors.context, holder) or not (holder.scope in errors.own_methods or site.keeps(holder)):
             raise ErrorOutOfReach(holder)
         name = "self." + errors.context.names.fresh(None, wanted, (holder.name, path))
     errors.context.names.carriers.add(name)

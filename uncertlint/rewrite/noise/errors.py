@@ -8,7 +8,7 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 
-from uncertlint.flow import Node
+from uncertlint.flow import Node, Scope
 from uncertlint.rewrite.code.draft import Draft
 from uncertlint.rewrite.code.terms import one_line
 from uncertlint.rewrite.context import Context
@@ -43,6 +43,8 @@ class Errors:
         """If a list, constants that stand in for a reading are treated as one, and noted here for checking."""
         self.is_scalar = False
         """Whether the compared value is sure to be one number."""
+        self.own_methods: set[Scope] = set()
+        """Those being written out, whose `self` is the decision's."""
         self.carried: dict[tuple[Node, Path], Error] = {}
 
     def on_trial(self, *, may_carry: bool = True) -> "Errors":
@@ -157,6 +159,14 @@ class Errors:
             noise = replace(noise, expression=substitute(noise.expression, own, READING))
         trail = origin.trail
         if READING in noise.expression and (trail.shifted or not outermost) and not noise.one_offset:
+            return None
+        noise = portability.as_called(self.context, noise, trail.calls)
+        is_from_another_call = (trail.is_carried_over or bool(trail.calls)) and noise.anchor.scope is site.scope
+        if (
+            is_from_another_call
+            and portability.varies_by_call(noise)
+            and portability.value_of(self.context, noise) is None
+        ):
             return None
         spelled = portability.spelled_anywhere(self.context, self.draft, noise, site)
         if spelled is None:

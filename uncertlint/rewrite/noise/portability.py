@@ -2,16 +2,17 @@
 
 import ast
 import builtins
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from uncertlint.flow import Node
 from uncertlint.rewrite.code.draft import Draft
-from uncertlint.rewrite.code.terms import number_text
+from uncertlint.rewrite.code.terms import number_text, one_line
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.noise.models import READING, Noise, substitute
 from uncertlint.rewrite.program.constants import ARITHMETIC, calculate
 from uncertlint.rewrite.program.site import Site
+from uncertlint.rewrite.program.trail import Calls
 from uncertlint.rewrite.vocabulary import listed
 
 SYMBOLS = dict(zip((ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow), ARITHMETIC, strict=True))
@@ -99,6 +100,23 @@ def is_one_number(noise: Noise) -> bool:
     return not noise.from_library and all(
         is_scalar_name(name) or (name in settings and not any(each.endswith("s") for each in mentions.attributes))
         for name in mentions.names
+    )
+
+
+def as_called(context: Context, noise: Noise, calls: Calls) -> Noise:
+    """An error that is a helper's parameter, as the argument that its caller gives."""
+    binds = definitions(noise, noise.expression) if noise.expression.isidentifier() and calls else ()
+    given = context.project.arguments(*calls[-1]).get(binds[0]) if len(binds) == 1 else None
+    if given is None or given.op == "star":
+        return noise
+    return as_called(context, replace(noise, expression=one_line(given), anchor=calls[-1][0]), calls[:-1])
+
+
+def varies_by_call(noise: Noise) -> bool:
+    """Whether it reads a variable of its own function."""
+    home = noise.anchor.scope
+    return home.kind != "module" and any(
+        home.owner_of(name) is home for name in mentions_of(noise.expression).names - {"self"}
     )
 
 

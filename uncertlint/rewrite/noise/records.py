@@ -59,6 +59,16 @@ def field_beside(
     record = one_line(holder) + "".join(key.suffix for key in path[:-1])
     variable = origin.node.name
     names = portability.mentions_of(noise.expression).names
+    is_own_setting = (
+        names == {"self"} and portability.is_set_once(context, noise) and portability.is_pure(context, noise)
+    )
+    if (
+        is_own_setting
+        and not path
+        and origin.node.op == "set_attribute"
+        and origin.node in context.project.stores(node)
+    ):
+        return substitute(noise.expression, "self", record) if origin.node.args[0].name == "self" else None
     if (
         origin.node.op in ("bind", "parameter")
         and len(origin.trail.path) == 1

@@ -20,12 +20,13 @@ def passed(project: Project, trail: Trail) -> list[Trail] | None:
     assert function is not None
     inside = bool(trail.calls) and trail.calls[-1][1] is function
     trails = []
-    if not inside and (elements := applied_to(function)) is not None:
-        return [replace(trail, node=elements, path=(ANY, *trail.path), calls=())]
+    if not inside and function.name == "<lambda>" and (given := applied(function, function.parent, trail)):
+        return [given]
     for call in [trail.calls[-1][0]] if inside else project.callers(function):
         argument = project.arguments(call, function).get(parameter) or parameter.keyword("default")
-        if argument is None and call.name in ("map", "filter") and len(call.args) == 3:
-            trails.append(replace(trail, node=call.args[2], path=(ANY, *trail.path), calls=()))
+        named = next((each for each in call.args[1:] if project.bound_value(each) is function), None)
+        if argument is None and named is not None and (given := applied(named, call, trail)):
+            trails.append(given)
             continue
         if argument is None:
             return None
@@ -35,7 +36,15 @@ def passed(project: Project, trail: Trail) -> list[Trail] | None:
             argument, path = argument.args[0], (key, *path)
         elif parameter.id in (parameter.scope.row.rest, parameter.scope.row.rest_keywords):
             return None
-        trails.append(replace(trail, node=argument, path=path, calls=trail.calls[:-1] if inside else ()))
+        trails.append(
+            replace(
+                trail,
+                node=argument,
+                path=path,
+                calls=trail.calls[:-1] if inside else (),
+                is_carried_over=trail.is_carried_over or not inside,
+            )
+        )
     return trails or None
 
 
@@ -78,18 +87,26 @@ def returned(project: Project, trail: Trail, functions: Iterable[Node]) -> list[
     return trails
 
 
-def applied_to(function: Node) -> Node | None:
-    """What a lambda is given the elements of, as in `filter(lambda x: ..., xs)` or `column.apply(lambda x: ...)`."""
-    user = function.parent
-    if function.name != "<lambda>" or len(function.body.parameters) != 1 or user is None:
+def applied(function: Node, user: Node | None, trail: Trail) -> Trail | None:
+    """What a function of one argument is given by `filter(function, xs)`, `column.apply(function)` and their like."""
+    call = user.parent if user is not None and user.op == "keyword" else user
+    if call is None or len(trail.node.scope.parameters) != 1:
         return None
-    call = user.parent if (user.op, user.name) == ("keyword", "key") else user
-    if call is None or call.op != "call":
+    outside = replace(trail, calls=())
+    if call.op == "item" or (call.name == "assign" and call.receiver is not None):
+        is_first = call.op == "item" or call.args[1] is user  # later ones see the earlier ones' columns
+        return replace(outside, node=call.receiver or call.args[0]) if is_first else None
+    if call.op != "call":
         return None
     if call.receiver is not None:
-        return call.receiver if call.name in ("apply", "map") and len(call.args) == 2 else None
+        axis = call.keyword("axis")
+        if call.name == "apply" and axis is not None and axis.number == 1 and trail.path:
+            return replace(outside, node=call.receiver, path=(*trail.path, ANY))
+        is_mapped = call.name in ("apply", "map") and len(call.args) == 2
+        return replace(outside, node=call.receiver, path=(ANY, *trail.path)) if is_mapped else None
     others = [each for each in call.positional if each is not function]
-    return others[0] if call.name in ("filter", "map", "sorted", "min", "max") and len(others) == 1 else None
+    is_mapped = call.name in ("filter", "map", "sorted", "min", "max") and len(others) == 1
+    return replace(outside, node=others[0], path=(ANY, *trail.path)) if is_mapped else None
 
 
 def starred_key(call: Node, star: Node, parameter: Node) -> Key:

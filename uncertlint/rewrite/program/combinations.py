@@ -13,7 +13,8 @@ from uncertlint.rewrite.program.constants import constant, element_of
 from uncertlint.rewrite.program.containers import is_list
 from uncertlint.rewrite.program.provenance import Provenance
 from uncertlint.rewrite.program.repetition import Repetition, collected, runs_with, totalled
-from uncertlint.rewrite.program.site import unalias
+from uncertlint.rewrite.program.selection import ANY
+from uncertlint.rewrite.program.site import sole_definition, unalias
 from uncertlint.rewrite.program.trail import Origin, Trail
 from uncertlint.rewrite.vocabulary import listed
 
@@ -111,23 +112,32 @@ class Combinations:
             terms = self.elements(trail, node.args[1], room)
             return terms if self.takes_numbers(node, terms) else []
         if (samples := self.samples_of(node)) is None or (
-            filled := collected(self.provenance.effects, samples)
+            filled := collected(self.provenance.effects, samples, trail.calls)
         ) is None:
             return []
         terms = self.elements(replace(trail, slope=trail.slope / filled.turns), samples, room)
         return terms if self.takes_numbers(node, terms) else []
 
     def total(self, trail: Trail, room: int) -> list[Summand]:
-        repetition = totalled(self.project, trail.node)
+        repetition = totalled(self.project, trail.node, trail.calls)
         return [] if repetition is None else self.repeated(trail, repetition, room)
 
     def is_a_start(self, origin: Origin, origins: list[Origin]) -> bool:
         """Whether an exact value is only what one of these totals starts from."""
-        steps = (each.node for each in origins if origin.kind == "exact" and totalled(self.project, each.node))
+        steps = (
+            each.node
+            for each in origins
+            if origin.kind == "exact" and totalled(self.project, each.node, each.trail.calls)
+        )
         return any(origin.node.parent is step.args[0].definitions[0] for step in steps)
 
     def elements(self, trail: Trail, container: Node, room: int) -> list[Summand]:
-        repetition = collected(self.provenance.effects, container)
+        repetition = collected(self.provenance.effects, container, trail.calls)
+        bind = sole_definition(container)
+        if repetition is not None and bind is not None and bind.declaration is not None:
+            # The comment on a list says that each element is a reading of its own.
+            elements = self.provenance.search(replace(trail, node=container, path=(ANY,)))
+            return [Summand(container, list(elements), repetition.turns)]
         return [] if repetition is None else self.repeated(trail, repetition, room)
 
     def repeated(self, trail: Trail, repetition: Repetition, room: int) -> list[Summand]:

@@ -27,6 +27,8 @@ def through_library(project: Project, trail: Trail) -> list[Trail] | None:
     shuffled = replace(trail, path=(ANY, *path[1:]) if path and isinstance(path[0].value, int) else path, reshaped=True)
     if listed(call.name, "empty_containers") and not arguments:
         return []
+    if ranks(call, trail):
+        return None
     if listed(dotted, "copying", "reordering"):
         inner = (
             replace(trail, as_number=trail.as_number or dotted == "builtins.float")
@@ -40,7 +42,7 @@ def through_library(project: Project, trail: Trail) -> list[Trail] | None:
             first = replace(trail, node=arguments[0], path=(ANY, *path), picks=(*trail.picks, f"next {call.id}"))
             return [first, *(replace(trail, node=each) for each in arguments[1:])]
         case "builtins.enumerate", (_, Key(value=1), *rest):
-            return [replace(trail, node=arguments[0], path=(ANY, *rest))]
+            return [replace(trail, node=arguments[0], path=(ANY, *rest), picks=without_pick(trail, path[1]))]
         case "builtins.zip", (_, Key(value=int(position)), *rest) if 0 <= position < len(arguments):
             return [replace(trail, node=arguments[position], path=(ANY, *rest), picks=without_pick(trail, path[1]))]
         case "itertools.pairwise", (_, _, *rest):
@@ -67,6 +69,13 @@ def through_library(project: Project, trail: Trail) -> list[Trail] | None:
         ]
     if call.name in ("iterrows", "itertuples") and len(path) > 1 + (call.name == "iterrows"):
         return [replace(trail, node=receiver, path=(path[-1], ANY))]
+    if call.name == "groupby" and len(path) > 2 and path[0] == ANY and path[1].value == 1:
+        return [replace(trail, node=receiver, path=path[2:], reshaped=True)]
+    if call.name == "assign" and path and isinstance(path[0].value, str):
+        column = call.keyword(path[0].value)
+        if column is not None and column.op == "function":
+            return [replace(trail, node=each, path=path[1:]) for each in column.body.nodes("return")]
+        return [replace(trail, node=receiver) if column is None else replace(trail, node=column, path=path[1:])]
     if call.name == "items" and len(path) > 1 and path[1].value == 1:
         return [replace(trail, node=receiver, path=(ANY, *path[2:]))]
     if listed(call.name, "element_methods"):
@@ -77,6 +86,12 @@ def through_library(project: Project, trail: Trail) -> list[Trail] | None:
         )
         return [*found, *(replace(trail, node=default) for default in arguments[1:])]
     return None
+
+
+def ranks(call: Node, trail: Trail) -> bool:
+    """Whether a value is chosen by its place among sorted readings, as a median is. Its error isn't one reading's."""
+    is_by_place = not all(pick.startswith("each") for pick in trail.picks)
+    return call.name in ("sorted", "sort") and not call.keyword("key") and len(trail.path) <= 1 and is_by_place
 
 
 def is_clamp(project: Project, call: Node) -> bool:

@@ -30,7 +30,16 @@ def pick_of(project: Project, index: Node, calls: Calls) -> str:
 
 def argument_for(project: Project, name: Node, calls: Calls) -> Node | None:
     bind = sole_definition(name) if calls else None
-    return project.arguments(*calls[-1]).get(bind) if bind is not None and bind.op == "parameter" else None
+    if bind is None or bind.op != "parameter" or bind.scope.node is not calls[-1][1]:
+        return None
+    given = project.arguments(*calls[-1]).get(bind) or bind.keyword("default")
+    return None if given is None or given.op == "star" else given
+
+
+def constant_in(project: Project, node: Node, calls: Calls) -> float | None:
+    """The number that a value is, also where it is a parameter that these calls give a constant."""
+    given = argument_for(project, node, calls)
+    return constant(project, node) if given is None else constant_in(project, given, calls[:-1])
 
 
 def are_apart(first: tuple[str, ...], second: tuple[str, ...], *, by_name: bool) -> bool:

@@ -11,10 +11,11 @@ from uncertlint.flow import Node
 from uncertlint.project.reading import Reading
 from uncertlint.rewrite.program.calls import passed, returned, unpacked
 from uncertlint.rewrite.program.constants import constant
-from uncertlint.rewrite.program.containers import through_item, through_library
+from uncertlint.rewrite.program.containers import ranks, through_item, through_library
 from uncertlint.rewrite.program.effects import Effects, is_stored_field
 from uncertlint.rewrite.program.given import Given
 from uncertlint.rewrite.program.mutation import is_deletion
+from uncertlint.rewrite.program.picks import constant_in
 from uncertlint.rewrite.program.selection import (
     ANY,
     Key,
@@ -24,7 +25,7 @@ from uncertlint.rewrite.program.selection import (
     named_tuple_fields,
     selects,
 )
-from uncertlint.rewrite.program.site import latest_store, unalias
+from uncertlint.rewrite.program.site import is_overwritten, latest_store, unalias
 from uncertlint.rewrite.program.trail import Calls, Origin, Trail
 from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rewrite.vocabulary import listed
@@ -84,6 +85,8 @@ class Provenance:
             return Origin("exact", trail) if exact else Origin("reading", trail, Reading(node, None))
         if node.op == "literal" and node.name == "None":
             return Origin("none", trail)
+        if node.op == "attribute" and self.project.dotted(node) and constant(self.project, node) is not None:
+            return Origin("exact", trail)
         if trail.path and (coordinate := self.given.coordinate(node, trail.path[0].value)) is not None:
             return Origin("reading", trail, Reading(coordinate, None))
         if (flag := self.given.sigma_for(node)) is not None:
@@ -153,8 +156,9 @@ class Provenance:
         read = trail.node
         is_kept = trail.is_kept or store.op == "set_attribute" or store.name in store.scope.row.declared
         if store.scope is not read.scope:
-            return replace(trail, node=value, calls=(), is_kept=True)
-        return replace(trail, node=value, age=trail.age + (store.id > read.id), is_kept=is_kept)
+            return replace(trail, node=value, calls=(), is_kept=True, is_carried_over=True)
+        age, is_carried_over = trail.age + (store.id > read.id), trail.is_carried_over or is_kept
+        return replace(trail, node=value, age=age, is_kept=is_kept, is_carried_over=is_carried_over)
 
     def insertions(self, trail: Trail, store: Node) -> Iterator[Trail]:
         """What is put into a container, or done to it, after it is made."""
@@ -163,6 +167,8 @@ class Provenance:
             if change.holder is trail.node or is_deletion(node) or comes_too_late(change.at, store, trail.seen_at):
                 continue
             inner = replace(self.jump(trail, node, node), path=path[1:], gathered_by=node, seen_at=node)
+            if store.op != "bind" or store.scope is not trail.node.scope:
+                inner = replace(inner, is_kept=True, is_carried_over=True)
             if node.op == "set_item":
                 if not path or selects(path[0], key_of(self.project, node.args[1])):
                     yield inner
@@ -175,7 +181,11 @@ class Provenance:
                 yield replace(inner, node=node.args[-1])
             elif listed(node.name, "extending_methods") and node.args[1:]:
                 yield replace(inner, node=node.args[-1], path=path)
-            elif not listed(node.name, "changing_methods", "reordering_methods") or node.name == "fill":
+            elif (
+                not listed(node.name, "changing_methods", "reordering_methods")
+                or node.name == "fill"
+                or ranks(node, trail)
+            ):
                 yield replace(inner, is_lost=True)
 
     def attribute(self, trail: Trail) -> list[Trail] | None:
@@ -183,7 +193,11 @@ class Provenance:
         owner = node.args[0]
         if getters := self.project.callees(node):
             return returned(self.project, trail, getters)
-        stores = self.project.stores(node)
+        stores = [
+            each
+            for each in self.project.stores(node)
+            if each.scope is node.scope or not is_overwritten(self.effects, each)
+        ]
         if any(self.project.readings(store) for store in stores):
             # Different objects hold different readings.
             apart = replace(trail, picks=(*trail.picks, f".{owner.label}")) if owner.name != "self" else trail
@@ -209,7 +223,7 @@ class Provenance:
         if len(noisy) != 1 or (node.name == "*" and unalias(noisy[0]).op in ("list", "tuple", "comprehension")):
             return None
         is_left = noisy[0] is node.args[0]
-        number = constant(self.project, node.args[is_left]) if node.op == "binary" else 0
+        number = constant_in(self.project, node.args[is_left], trail.calls) if node.op == "binary" else 0
         onward = replace(trail, node=noisy[0], altered=True, seen_at=node)
         if node.name in ("+", "-"):
             is_negated = node.name == "-" and (node.op == "unary" or not is_left)

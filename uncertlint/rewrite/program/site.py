@@ -195,3 +195,13 @@ def latest_store(effects: Effects, read: Node) -> Node | None:
     attributes |= {column for part in parts if (column := column_of(part))}
     site = Site(effects, read.scope, read.statement, read.id)
     return store if always and site.keeps_names(names, attributes, store.id, looks_inside=read.op == "item") else None
+
+
+def is_overwritten(effects: Effects, store: Node) -> bool:
+    """Whether an attribute is set again straight away, as in `self.x = read()` and then `self.x *= 5`."""
+    for later in store.statement.following[:3] if store.op == "set_attribute" else ():
+        if later.kind not in ("assign", "augment") or any(map(effects.acts, later.own_values)):
+            return False
+        if any(each.op == "set_attribute" and each.label == store.label for each in later.own_values):
+            return True
+    return False

@@ -50,6 +50,8 @@ class Trail:
     """It is a field of a record that the search began at as a whole."""
     is_kept: bool = False
     """Since the first of its calls, it waited in an attribute or an outer variable."""
+    is_carried_over: bool = False
+    """It may be from an earlier call of the function that the search began in."""
     is_spread: bool = False
     """It is a term of a sum, and may have been added to many elements."""
 

@@ -1,15 +1,18 @@
 """Whether one call or store stops, brakes or alarms, or lets go of something that does."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from uncertlint.catalogue.vocabulary import words
 from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.program.mutation import CHANGING
-from uncertlint.rewrite.vocabulary import listed, table
+from uncertlint.rewrite.program.onward import next_values
+from uncertlint.rewrite.vocabulary import has_word, listed, table
 
 LONGEST_COMMAND = 5
 """In words. A longer text is a message."""
+MOST_COPIES = 40
 
 
 @dataclass(frozen=True)
@@ -19,20 +22,37 @@ class Action:
     """False for `alarm.off()` or `brake = False`, where the other arm is the cautious one."""
 
 
-def has_word(text: str, key: str) -> bool:
-    return any(listed(word, key) for word in words(text))
-
-
 def has_stop_word(text: str) -> bool:
-    prefixes = tuple(table()["stop_prefixes"])
+    prefixes, is_a_light = tuple(table()["stop_prefixes"]), has_word(text, "lights")
     return any(
         listed(word, "stop_words") or (word.startswith(prefixes) and not listed(word, "not_stop_words"))
         for word in words(text)
+        if not (is_a_light and word == "off")
     )
 
 
 def is_off(value: Node) -> bool:
     return value.number == 0 or value.name in ("False", "LOW", "OFF")
+
+
+def is_stop_value(node: Node) -> bool:
+    """`robot.stop`, `Action.STOP` or "STOP", but not `stop_distance` or a sentence."""
+    spelled = words(node.name)
+    is_command = isinstance(node.literal, str) and len(spelled) <= 2
+    binds = node.definitions if node.op == "name" else ()
+    is_function = any(bind.op == "bind" and bind.args[0].op == "function" for bind in binds)
+    is_named = node.op == "attribute" or (node.op == "name" and (node.name.isupper() or is_function))
+    return bool(spelled) and (is_command or is_named) and has_stop_word(spelled[-1])
+
+
+def is_passed(value: Node, user: Node) -> bool:
+    if user.op in ("call", "choice"):
+        return user.args[0] is not value
+    return user.op in ("bind", "return", "entry", "dict", "keyword") or (user.op == "item" and value.op == "dict")
+
+
+def sets_motion(call: Node) -> bool:
+    return len(call.args) == 2 and has_word(call.args[0].label, "motion_words")
 
 
 def named_action(call: Node) -> Action | None:
@@ -79,17 +99,26 @@ class Actions:
                 if node.args[1].number == 0 and has_word(node.label, "motion_words")
                 else None
             )
-        # As in `action = stop`, to be called later.
-        is_chosen = (
-            node.op in ("name", "attribute")
-            and node.parent is not None
-            and node.parent.op in ("bind", "choice", "return")
-        )
-        if is_chosen and has_stop_word(node.name):
-            binds = node.definitions if node.op == "name" else self.project.stores(node)
-            if any(bind.op == "bind" and bind.args[0].op == "function" for bind in binds):
+        if node.op in ("name", "attribute", "literal") and node.parent is not None and is_passed(node, node.parent):
+            takers = (call for call in self.takers(node) if not listed(call.name, "reporting", *CHANGING))
+            if is_stop_value(node) and any(map(self.does_something, takers)):
                 return Action(f"chooses `{node.label}`")
+            if node.number == 0 and node.parent.op != "call" and any(map(sets_motion, takers)):
+                return Action("sets a speed to zero")
         return None
+
+    def does_something(self, call: Node) -> bool:
+        return call.parent is None or not self.effects.is_pure_call(call)
+
+    def takers(self, value: Node) -> Iterator[Node]:
+        """The calls that run a value, or are given it as it is."""
+        copies = [value]
+        for each in copies:
+            for use in next_values(self.project, each):
+                if use.op == "call" and each in use.args:
+                    yield use
+                elif use not in copies and len(copies) < MOST_COPIES and (each not in use.args or is_passed(each, use)):
+                    copies.append(use)
 
     def stops(self, function: Node) -> bool:
         if function.op == "function" and function not in self.stopping:

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.context import Context
-from uncertlint.rewrite.safety.actions import Action, Actions, has_word, named_action
-from uncertlint.rewrite.vocabulary import listed
+from uncertlint.rewrite.safety.actions import Action, Actions, named_action
+from uncertlint.rewrite.vocabulary import has_word, listed
 
 JUMPS = ("return", "continue", "break", "raise")
 
@@ -60,6 +60,8 @@ class Arms:
                     outcome,
                     Action("sets a speed to zero") if moves and value.number == 0 else self.first_action(value.walk()),
                 )
+        elif parent is not None and parent.op == "item" and parent.args[1] is test and parent.args[0].op == "dict":
+            yield Arm(None, self.first_action(parent.args[0].walk()))
         elif parent is not None and parent.op == "boolean":
             later = parent.args[parent.args.index(test) + 1 :]
             yield Arm(parent.name == "and", self.first_action(part for each in later for part in each.walk()))

@@ -7,6 +7,7 @@ from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.code.terms import one_line
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.decisions.decision import Link, is_negated, links_of, outermost
+from uncertlint.rewrite.program.selection import column_of
 from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rewrite.safety.arms import head_of
 from uncertlint.rules.shapes import MIRRORED, ORDERINGS
@@ -35,6 +36,8 @@ class Bound:
 
 
 def identity(node: Node) -> object:
+    if column := column_of(node) or (node.op == "attribute" and node.name):
+        return identity(node.args[0]), column
     try:
         text = ast.dump(ast.parse(f"({one_line(node)})", mode="eval"))
     except SyntaxError:

@@ -3,6 +3,7 @@
 from uncertlint.flow import Node, Scope
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.decisions.decision import Decision, outermost
+from uncertlint.rewrite.program.onward import next_values
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.safety.arms import branches
 from uncertlint.rewrite.vocabulary import listed
@@ -18,6 +19,8 @@ class Domains:
         test = outermost(decision.first)
         parts = (part for link in decision.links for side in (link.left, link.right) for part in side.walk())
         subjects = {part.label for part in parts if part.op in ("name", "attribute") and self.context.is_noisy(part)}
+        if stricter and (use := use_of_a_match(self.context, test)):
+            return use
         arm = gaining_values(test, stricter=stricter)
         uses = self.fallible_uses(test.scope) if arm else []
         return next((use for use, inputs in uses if inputs & subjects and any(use.id in each for each in arm)), None)
@@ -54,3 +57,39 @@ def limited_inputs(context: Context, node: Node) -> tuple[Node, ...]:
 def names_in(inputs: tuple[Node, ...]) -> set[str]:
     parts = (part for each in inputs for outer in each.walk() for part in (outer, *unalias(outer).walk()))
     return {part.label for part in parts if part.op in ("name", "attribute")}
+
+
+def use_of_a_match(context: Context, mask: Node) -> Node | None:
+    """A first element, or an extreme, taken from what a mask selects, with no test that it selected anything."""
+    masks = copies_of(context, mask)
+    chosen = [user for each in masks for user in each.users if selects(user, each)]
+    # `np.where` gives one array for each axis.
+    selections = [each.parent or each if each.name in ("where", "nonzero") else each for each in chosen]
+    held = [copy for each in selections if each.op != "bind" for copy in copies_of(context, each)]
+    if any(map(is_tested_for_any, (*masks, *held))):
+        return None
+    return next((user for each in held for user in each.users if needs_one(user, each)), None)
+
+
+def copies_of(context: Context, node: Node) -> list[Node]:
+    found = [node]
+    for each in found:
+        onward = (use for use in next_values(context.project, each) if use.scope is node.scope and use not in found)
+        found += [use for use in onward if use.op in ("bind", "name") or (use.op, use.name) == ("attribute", "iloc")]
+    return found
+
+
+def selects(user: Node, mask: Node) -> bool:
+    is_located = user.op == "call" and listed(user.name, "locating") and len(user.args) == 2
+    return is_located or (user.op == "item" and user.args[1] is mask)
+
+
+def is_tested_for_any(node: Node) -> bool:
+    is_caught = any(each.kind == "try" for each in node.statement.enclosing)
+    return is_caught or any(user.op in ("call", "attribute") and listed(user.name, "amounts") for user in node.users)
+
+
+def needs_one(user: Node, selection: Node) -> bool:
+    if user.op == "item":
+        return user.args[0] is selection and user.args[1].number is not None
+    return user.op in ("call", "attribute") and listed(user.name, "needing_one") and len(user.args) <= 2

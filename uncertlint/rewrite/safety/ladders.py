@@ -1,127 +1,30 @@
 """Comparisons that only make sense together: the rungs of a ladder, and complementary tests."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise, starmap
 
 from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.decisions.decision import Decision, Link
 from uncertlint.rewrite.outcome import Obstacle
-from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import Refusal
-from uncertlint.rewrite.safety.arms import head_of
-from uncertlint.rewrite.safety.bounds import Bound, bounds_in, comes_after, is_later_rung
+from uncertlint.rewrite.safety.bounds import Bound, bounds_in
 from uncertlint.rewrite.safety.hysteresis import hysteresis
+from uncertlint.rewrite.safety.rungs import (
+    bands_among,
+    complements,
+    is_all_but_one_side,
+    is_looked_up,
+    ladder_of,
+    leaves_a_gap,
+    make_a_band,
+    rungs,
+    split_by_side,
+    usable_width,
+)
 
-MOST_ALIKE = 20
-NESTED_MARGINS = 2.56
-"""In standard deviations, at the usual α."""
-
-
-def can_both_run(first: Statement, second: Statement) -> bool:
-    """False for tests in opposite arms of a branch, or one inside the arm that the other opens."""
-    if is_later_rung(first, second):
-        return True
-    paths = [[each, *each.enclosing] for each in (first, second)]
-    arms = {inner.parent: inner.row.arm for inner in paths[0]}
-    opposed = any(arms.get(inner.parent, inner.row.arm) != inner.row.arm for inner in paths[1])
-    return not opposed and first not in paths[1][1:]
-
-
-def complements(bounds: list[Bound]) -> dict[Link, Link]:
-    """For each link that must take what an earlier one gives up: that earlier link."""
-    found: dict[Link, Link] = {}
-    bands = set(bands_among(bounds))
-    alike: dict[object, list[Bound]] = {}
-    for later in bounds:
-        for earlier in reversed(alike.get((later.threshold, not later.above), [])[-MOST_ALIKE:]):
-            if later.link.comparison is earlier.link.comparison or earlier.link in found:
-                continue
-            exact = earlier.strict != later.strict and can_both_run(earlier.statement, later.statement)
-            # A band that stops at an earlier rung's threshold would otherwise hand those values to the wrong arm.
-            if exact or (comes_after(earlier, later) and (not later.strict or later in bands)):
-                found[later.link] = earlier.link
-                break
-        alike.setdefault((later.threshold, later.above), []).append(later)
-    return found
-
-
-def bands_among(bounds: list[Bound]) -> list[Bound]:
-    """Those that share their statement with a bound on the other side."""
-    sides = {(bound.statement, bound.above) for bound in bounds}
-    return [bound for bound in bounds if (bound.statement, not bound.above) in sides]
-
-
-def rungs(bounds: list[Bound]) -> Iterator[tuple[Bound, Bound]]:
-    """Pairs of constant thresholds on one subject, in one ladder."""
-    by_block: dict[int, list[Bound]] = {}
-    for bound in bounds:
-        if bound.number is not None:
-            by_block.setdefault(id(head_of(bound.statement).siblings), []).append(bound)
-    for block in by_block.values():
-        for position, first in enumerate(block):
-            yield from (
-                (first, second) for second in block[position + 1 : position + MOST_ALIKE] if comes_after(first, second)
-            )
-
-
-def make_a_band(pair: tuple[Bound, Bound]) -> bool:
-    """Two `if`s that aren't a ladder, but still mark off a band: one inside the other, or both setting one grade."""
-    first, second = (bound.statement for bound in pair)
-    if any(bound.number is None for bound in pair) or first.kind != "if" or second.kind != "if" or first is second:
-        return False
-    if first.body == [second]:
-        return pair[0].faces(pair[1])
-    graded = [
-        {node.label for each in branch.body for node in each.own_values if node.op in ("bind", "set_attribute")}
-        for branch in (first, second)
-    ]
-    return first.siblings is second.siblings and not pair[0].faces(pair[1]) and bool(graded[0] & graded[1])
-
-
-def usable_width(first: Bound, second: Bound) -> float:
-    """Nested tests each give up a margin at their own edge, where a ladder's rungs move together."""
-    width = abs((first.number or 0) - (second.number or 0))
-    return width / NESTED_MARGINS if first.statement.body == [second.statement] else width
-
-
-def leaves_a_gap(pairs: list[tuple[Bound, Bound]]) -> Iterator[Bound]:
-    """Rungs such as `<= 50` and `>= 51`, which cover every whole number and would no longer."""
-    for first, second in pairs:
-        assert first.number is not None and second.number is not None
-        touching = 0 < abs(first.number - second.number) <= 1 and not first.strict and not second.strict
-        is_whole = first.number % 1 == second.number % 1 == 0
-        is_dead_band = not is_whole and not math.isclose(first.number, second.number, rel_tol=0.05)
-        apart = touching and not is_dead_band and (first.number > second.number) == first.above
-        either_side = first.number == second.number and first.strict and second.strict
-        if first.faces(second) and (apart or (either_side and needs_every_value(second.statement))):
-            yield from (first, second)
-
-
-def ladder_of(rung: Statement) -> list[Statement]:
-    """An `if` and its `elif`s."""
-    ladder = [head_of(rung)]
-    while len(ladder[-1].orelse) == 1 and ladder[-1].orelse[0].kind == "elif":
-        ladder += ladder[-1].orelse
-    return ladder
-
-
-def needs_every_value(rung: Statement) -> bool:
-    """Whether a value that no rung takes would leave a name unbound, a function's result None, or a tie misnamed."""
-    ladder = ladder_of(rung)
-    tests_a_tie = any(each.head is not None and (each.head.op, each.head.name) == ("compare", "==") for each in ladder)
-    gives_a_result = all(any(inner.kind in ("assign", "return") for inner in each.body) for each in ladder)
-    return tests_a_tie or (gives_a_result and not ladder[-1].orelse)
-
-
-def is_looked_up(bound: Bound) -> bool:
-    """Whether a threshold comes from a row of a table that a loop goes through."""
-    values = [unalias(node) for node in (bound.link.left, bound.link.right)]
-    return not bound.ranks and any(
-        value.op in ("part", "item") and unalias(value.args[0]).op == "each" and value is not unalias(bound.operand)
-        for value in values
-    )
+MISPLACED = "A value that one band of this ladder gives up would land in the wrong arm, or in none."
 
 
 class Ladders:
@@ -141,7 +44,8 @@ class Ladders:
         ]
         self.subjects: dict[Link, object] = {}
         by_subject: dict[object, list[Bound]] = {}
-        for bound in bounds_in(context, sorted([*context.reported, *silent], key=lambda node: node.id)):
+        every_bound = bounds_in(context, sorted([*context.reported, *silent], key=lambda node: node.id))
+        for bound in every_bound:
             by_subject.setdefault(bound.subject, []).append(bound)
             self.subjects[bound.link] = bound.subject
         self.complements: dict[Link, Link] = {}
@@ -155,6 +59,7 @@ class Ladders:
             link: min(filter(None, starmap(usable_width, pairs)), default=math.inf)
             for link, pairs in self.rungs.items()
         }
+        self.block((bound.link for bound in split_by_side(context, every_bound)), MISPLACED)
         self.set_joint_tests_aside()
         self.paired = {*self.complements, *self.complements.values()}
 
@@ -172,7 +77,7 @@ class Ladders:
             del self.complements[later]
             ladder = ladder_of(later.comparison.statement)
             is_ladder = earlier.comparison.statement in ladder and len(ladder) > 1
-            if not ladder[-1].orelse if is_ladder else all(paired.issuperset(each.links) for each in joint):
+            if is_ladder or all(paired.issuperset(each.links) for each in joint):
                 rungs = [link for link in self.owners if is_ladder and link.comparison.statement in ladder]
                 self.block(
                     [earlier, later, *rungs],
@@ -198,7 +103,12 @@ class Ladders:
         in_ladder = {bound.link for pair in pairs for bound in pair}
         split = {link.comparison.statement for link in paired}
         edges = [
-            each for each in bands if each.statement.kind == "if" and each.link not in paired and each.link in in_ladder
+            each
+            for each in bands
+            if each.statement.kind == "if"
+            and each.link not in paired
+            and each.link in in_ladder
+            and not is_all_but_one_side(each, bounds, self.complements)
         ]
         misplaced = [
             *leaves_a_gap(pairs),
@@ -207,7 +117,7 @@ class Ladders:
         ]
         ladders = {rung for bound in misplaced for rung in ladder_of(bound.statement)}
         links = [bound.link for bound in bounds if bound.statement in ladders]
-        self.block(links, "A value that one band of this ladder gives up would land in the wrong arm, or in none.")
+        self.block(links, MISPLACED)
         self.block(
             (bound.link for bound in hysteresis(self.context, bounds)),
             "The program already handles this noise, with two thresholds and a state.",

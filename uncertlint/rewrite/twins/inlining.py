@@ -107,6 +107,12 @@ class FrameBuilder(InliningBuilder):
         self.caller, self.frame, self.built = caller, frame, caller.built
         self.calls = (*caller.calls, (frame.call, frame.function))
         self.quoter = FrameQuoter(caller.quoter, frame)
+        owners = [given for parameter, given in frame.arguments.items() if parameter.name == "self"]
+        is_own = [(each.op, each.name) for each in owners] == [("name", "self")]
+        if is_own and (not caller.calls or frame.call.scope in self.errors.own_methods):
+            self.errors.own_methods.add(frame.function.body)
+        else:
+            self.errors.own_methods.discard(frame.function.body)
 
     def is_plainly_its_value(self, bind: Node) -> bool:
         is_given = bind.declaration or self.context.given.sigma_for(bind) is not None

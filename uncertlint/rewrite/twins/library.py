@@ -132,11 +132,15 @@ def has_error_bar(context: Context, node: Node) -> bool:
     ) and bool(origins)
 
 
+def behind_nominal_value(context: Context, node: Node) -> Node:
+    if context.callee(node) == "uncertainties.nominal_value" and len(node.args) == 2:
+        return node.args[1]
+    return node.args[0] if node.op == "attribute" and node.name in ("n", "nominal_value") else node
+
+
 def error_bar_twin(builder: "TwinBuilder", node: Node) -> Term | None:
     context = builder.context
-    number = node.args[0] if node.op == "attribute" and node.name in ("n", "nominal_value") else node
-    if context.callee(node) == "uncertainties.nominal_value" and len(node.args) == 2:
-        number = node.args[1]
+    number = behind_nominal_value(context, node)
     if not any(reading.path.startswith("uncertainties.") for reading in context.project.readings(node)):
         return None
     return with_error_bar(builder, builder.quoter.quote(number), number) if has_error_bar(context, number) else None

@@ -85,7 +85,10 @@ def selected(builder: "TwinBuilder", node: Node) -> Term:
         is_column = isinstance(index.literal, str) and not context.project.reading(owner)
         if is_column or index.op == "tuple" or context.is_noisy(index):
             raise CannotRedo(node)
-    if not is_array(context, owner):
+    is_subtracted = (
+        index is not None and index.op == "slice" and node.parent is not None and node.parent.name in ("-", "/")
+    )
+    if not (is_subtracted or is_array(context, owner)):
         raise CannotRedo(node)
     count = len(builder.leaves)
     whole = builder.twin(owner)

@@ -1,5 +1,6 @@
 """Twins for means and rates, whose error follows from the samples or counts behind them."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from uncertlint.catalogue.vocabulary import words
@@ -10,7 +11,7 @@ from uncertlint.rewrite.program.selection import ANY
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rewrite.twins.library import asks_for
-from uncertlint.rewrite.vocabulary import listed
+from uncertlint.rewrite.vocabulary import has_word, listed
 
 if TYPE_CHECKING:
     from uncertlint.rewrite.twins.twin import TwinBuilder
@@ -57,6 +58,7 @@ def counts_of(context: Context, node: Node) -> tuple[Node, Node, Node | None] | 
             return None
     parts = [one_line(each) for each in summands(unalias(tries))]
     is_share = len(parts) > 1 and one_line(successes) in parts
+    is_share |= has_word(successes.label, "events") and has_word(tries.label, "tries")
     return (successes, tries, scale) if is_share or is_tally(context, successes) else None
 
 
@@ -70,7 +72,7 @@ def summands(node: Node) -> list[Node]:
 
 def is_tally(context: Context, node: Node) -> bool:
     """Whether a count is of some of the tries, so that it can't exceed them."""
-    if any(listed(word, "successes") for word in words(node.label)):
+    if has_word(node.label, "successes"):
         return True
     value = unalias(node)
     if value.op == "name":
@@ -85,12 +87,16 @@ def is_tally(context: Context, node: Node) -> bool:
     )
 
 
+def is_share_score(context: Context, node: Node) -> bool:
+    return listed(context.callee(node), "share_scores") and len(node.args) == 3 and len(node.positional) == 2
+
+
 def rate_twin(builder: "TwinBuilder", node: Node) -> Term | None:
     context, quote = builder.context, builder.quoter.quote
     scale = None
     if counts := counts_of(context, node):
         arguments, scale = [quote(counts[0]), quote(counts[1])], counts[2]
-    elif listed(context.callee(node), "share_scores") and len(node.args) == 3 and len(node.positional) == 2:
+    elif is_share_score(context, node):
         truth = quote(node.args[1])
         right = call(quote(node.args[0]), [truth, quote(node.args[2]), Term(("normalize=False",))])
         arguments = [right, call("len", [truth])]
@@ -98,6 +104,8 @@ def rate_twin(builder: "TwinBuilder", node: Node) -> Term | None:
         return None
     builder.draft.notes.append("the error is that of a rate with these counts")
     term = builder.estimate(call(f"{builder.uncertain}.proportion", arguments), node, symmetric=False, scalar=True)
+    if not counts:
+        builder.leaves[-1] = replace(builder.leaves[-1], group=f"scores on {node.args[1].label}")
     return term if scale is None else infix(quote(scale), "*", term)
 
 

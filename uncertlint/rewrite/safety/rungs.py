@@ -1,0 +1,154 @@
+"""How two bounds on one subject relate: as complements, as rungs of a ladder, or as the edges of a band."""
+
+import math
+from collections.abc import Iterator
+
+from uncertlint.flow import Node, Statement
+from uncertlint.rewrite.context import Context
+from uncertlint.rewrite.decisions.decision import Link
+from uncertlint.rewrite.program.site import unalias
+from uncertlint.rewrite.safety.arms import head_of
+from uncertlint.rewrite.safety.bounds import Bound, comes_after, is_later_rung
+from uncertlint.rewrite.vocabulary import listed
+
+MOST_ALIKE = 20
+NESTED_MARGINS = 2.56
+"""In standard deviations, at the usual α."""
+
+
+def can_both_run(first: Statement, second: Statement) -> bool:
+    """False for tests in opposite arms of a branch, or one inside the arm that the other opens."""
+    if is_later_rung(first, second):
+        return True
+    paths = [[each, *each.enclosing] for each in (first, second)]
+    arms = {inner.parent: inner.row.arm for inner in paths[0]}
+    opposed = any(arms.get(inner.parent, inner.row.arm) != inner.row.arm for inner in paths[1])
+    return not opposed and first not in paths[1][1:]
+
+
+def complements(bounds: list[Bound]) -> dict[Link, Link]:
+    """For each link that must take what an earlier one gives up: that earlier link."""
+    found: dict[Link, Link] = {}
+    bands = set(bands_among(bounds))
+    alike: dict[object, list[Bound]] = {}
+    for later in bounds:
+        for earlier in reversed(alike.get((later.threshold, not later.above), [])[-MOST_ALIKE:]):
+            if later.link.comparison is earlier.link.comparison or earlier.link in found:
+                continue
+            exact = earlier.strict != later.strict and can_both_run(earlier.statement, later.statement)
+            # A band that stops at an earlier rung's threshold would otherwise hand those values to the wrong arm.
+            if exact or (comes_after(earlier, later) and (not later.strict or later in bands)):
+                found[later.link] = earlier.link
+                break
+        alike.setdefault((later.threshold, later.above), []).append(later)
+    return found
+
+
+def bands_among(bounds: list[Bound]) -> list[Bound]:
+    """Those that share their statement with a bound on the other side."""
+    sides = {(bound.statement, bound.above) for bound in bounds}
+    return [bound for bound in bounds if (bound.statement, not bound.above) in sides]
+
+
+def rungs(bounds: list[Bound]) -> Iterator[tuple[Bound, Bound]]:
+    """Pairs of constant thresholds on one subject, in one ladder."""
+    by_block: dict[int, list[Bound]] = {}
+    for bound in bounds:
+        if bound.number is not None:
+            by_block.setdefault(id(head_of(bound.statement).siblings), []).append(bound)
+    for block in by_block.values():
+        for position, first in enumerate(block):
+            yield from (
+                (first, second) for second in block[position + 1 : position + MOST_ALIKE] if comes_after(first, second)
+            )
+
+
+def make_a_band(pair: tuple[Bound, Bound]) -> bool:
+    """Two `if`s that aren't a ladder, but still mark off a band: one inside the other, or both setting one grade."""
+    first, second = (bound.statement for bound in pair)
+    if any(bound.number is None for bound in pair) or first.kind != "if" or second.kind != "if" or first is second:
+        return False
+    if first.body == [second]:
+        return pair[0].faces(pair[1])
+    graded = [
+        {node.label for each in branch.body for node in each.own_values if node.op in ("bind", "set_attribute")}
+        for branch in (first, second)
+    ]
+    return first.siblings is second.siblings and not pair[0].faces(pair[1]) and bool(graded[0] & graded[1])
+
+
+def usable_width(first: Bound, second: Bound) -> float:
+    """Nested tests each give up a margin at their own edge, where a ladder's rungs move together."""
+    width = abs((first.number or 0) - (second.number or 0))
+    return width / NESTED_MARGINS if first.statement.body == [second.statement] else width
+
+
+def leaves_a_gap(pairs: list[tuple[Bound, Bound]]) -> Iterator[Bound]:
+    """Rungs such as `<= 50` and `>= 51`, which cover every whole number and would no longer."""
+    for first, second in pairs:
+        assert first.number is not None and second.number is not None
+        touching = 0 < abs(first.number - second.number) <= 1 and not first.strict and not second.strict
+        is_whole = first.number % 1 == second.number % 1 == 0
+        is_dead_band = not is_whole and not math.isclose(first.number, second.number, rel_tol=0.05)
+        apart = touching and not is_dead_band and (first.number > second.number) == first.above
+        either_side = first.number == second.number and first.strict and second.strict
+        if first.faces(second) and (apart or (either_side and needs_every_value(second.statement))):
+            yield from (first, second)
+
+
+def ladder_of(rung: Statement) -> list[Statement]:
+    """An `if` and its `elif`s."""
+    ladder = [head_of(rung)]
+    while len(ladder[-1].orelse) == 1 and ladder[-1].orelse[0].kind == "elif":
+        ladder += ladder[-1].orelse
+    return ladder
+
+
+def needs_every_value(rung: Statement) -> bool:
+    """Whether a value that no rung takes would leave a name unbound, a function's result None, or a tie misnamed."""
+    ladder = ladder_of(rung)
+    tests_a_tie = any(each.head is not None and (each.head.op, each.head.name) == ("compare", "==") for each in ladder)
+    gives_a_result = all(any(inner.kind in ("assign", "return") for inner in each.body) for each in ladder)
+    return tests_a_tie or (gives_a_result and not ladder[-1].orelse)
+
+
+def is_looked_up(bound: Bound) -> bool:
+    """Whether a loop tries one threshold after another on the same value."""
+    threshold = bound.link.right if bound.operand is bound.link.left else bound.link.left
+    return not bound.ranks and bool(turns_behind(threshold) - turns_behind(bound.operand))
+
+
+def turns_behind(node: Node) -> set[object]:
+    """The loops and comprehensions that give a value anew on each turn."""
+    binds = [bind for part in node.walk() if part.op == "name" for bind in part.definitions if bind.scope is node.scope]
+    in_loops = {loop for bind in binds for loop in (bind.statement, *bind.statement.loops) if loop.kind == "for"}
+    own = {part for bind in binds if bind.statement.kind != "for" for part in bind.walk() if part.op == "each"}
+    return {*own, *(loop for loop in in_loops if loop.holds(node))}
+
+
+def is_all_but_one_side(edge: Bound, bounds: list[Bound], complements: dict[Link, Link]) -> bool:
+    """As in `if 2 <= x <= 7` and `elif x < 2`, where all that is left lies beyond this edge."""
+    later = [each for each in bounds if comes_after(edge, each)]
+    other_edge = complements.get(later[0].link) if len(later) == 1 else None
+    return other_edge is not None and other_edge.comparison.statement is edge.statement
+
+
+def split_by_side(context: Context, bounds: list[Bound]) -> Iterator[Bound]:
+    """`abs(x) < 2` and then `x > 0`: what the dead band gives up would go to the wrong side."""
+    for position, band in enumerate(bounds):
+        if band.above or not is_absolute(context, band.operand):
+            continue
+        readings = set(context.project.readings(band.operand))
+        for later in bounds[position + 1 : position + MOST_ALIKE]:
+            is_same = readings == set(context.project.readings(later.operand)) and not is_absolute(
+                context, later.operand
+            )
+            if is_same and (comes_after(band, later)):
+                yield from (band, later)
+
+
+def is_absolute(context: Context, node: Node) -> bool:
+    value = unalias(node)
+    return value.op == "call" and (
+        value.name == "abs" or (listed(context.callee(value), "lengths") and len(value.args) == 2)
+    )
