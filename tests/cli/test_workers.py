@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 
@@ -19,6 +20,23 @@ def square(number):
 def test_each_item_is_done_once_and_only_the_deadly_one_is_lost(shares):
     expected = [(number, None if number == 13 else number * number) for share in shares for number in share]
     assert sorted(in_processes(square, shares)) == sorted(expected)
+
+
+done_here = []
+
+
+def slow_for_a_stranger(number):
+    """As a file is, in a process that has solved none of its neighbours."""
+    done_here.append(number)
+    if done_here[0] < 0:
+        time.sleep(600 if number >= 0 else 0)
+    else:
+        time.sleep(0.01)
+    return number
+
+
+def test_no_run_waits_for_a_process_that_took_over_what_is_slow_for_it():
+    assert sorted(item for item, _ in in_processes(slow_for_a_stranger, [range(30), [-1]])) == list(range(-1, 30))
 
 
 def test_a_jobs_error_is_raised_in_the_caller():

@@ -51,36 +51,58 @@ def _attempt(
         for number in range(len(shares)):
             workers.append(_Worker(job, items))
             workers[number].give(stretches.take(number))
-        while busy := {worker.connection: number for number, worker in enumerate(workers) if worker.batch}:
-            ready = wait(list(busy))
-            for number in (busy[connection] for connection in busy if connection in ready):
-                batch, results = workers[number].batch, workers[number].results()
+        while stretches.unfinished:
+            ready = wait([worker.connection for worker in workers if worker.batch])
+            for number, worker in enumerate(workers):
+                if worker.connection not in ready:
+                    continue
+                batch, results = worker.batch, worker.results()
                 if results is None:
-                    workers[number].end()
+                    worker.end()
                     workers[number] = _Worker(job, items)
+                is_first = stretches.finish(batch)
                 workers[number].give(stretches.take(number))
-                yield from zip(items[batch.start : batch.stop], results or [None] * len(batch), strict=True)
+                if is_first:
+                    yield from zip(items[batch.start : batch.stop], results or [None] * len(batch), strict=True)
     finally:
         for worker in workers:
             worker.end()
 
 
 class _Stretches:
-    """The items that each process has left. One that runs out takes the far half of the longest stretch."""
+    """The items that each process has left. One that runs out takes the far half of the longest stretch.
+
+    It may then be slow over items that their first owner would find quick. So at the very end that one tries them too.
+    """
 
     def __init__(self, sizes: Iterable[int], largest_batch: int) -> None:
-        self._left = [range(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+        self._shares = [range(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+        self._left = self._shares.copy()
         self._largest_batch = largest_batch
+        self._under_way: set[range] = set()
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self._under_way)
 
     def take(self, process: int) -> range:
         left = self._left
+        if not any(left):
+            return next((batch for batch in self._under_way if batch.start in self._shares[process]), range(0))
         if not left[process]:
             longest = left.index(max(left, key=len))
             middle = len(left[longest]) // 2
             left[longest], left[process] = left[longest][:middle], left[longest][middle:]
         size = min(len(left[process]) // self._largest_batch + 1, self._largest_batch)
         batch, left[process] = left[process][:size], left[process][size:]
+        self._under_way.add(batch)
         return batch
+
+    def finish(self, batch: range) -> bool:
+        """False if another process has already."""
+        is_first = batch in self._under_way
+        self._under_way.discard(batch)
+        return is_first
 
 
 class _Worker:
