@@ -11,6 +11,26 @@ def take():
 """
 
 ROUTES = {
+    "setattr": """
+        class Record:
+            def update(self):
+                setattr(self, "a", take())
+                for key, value in {"b": take(), "c": 1}.items():
+                    setattr(self, key, value)
+            def judge(self):
+                self.a > 3  #: UNC001
+                self.b > 3  #: UNC001
+                self.c > 3
+    """,
+    "reduce": """
+        import operator
+        from functools import reduce
+        xs = [take() for _ in range(3)]
+        reduce(lambda a, b: a + b, xs) > 3  #: UNC001
+        reduce(lambda a, b: a + b, xs, 0) > 3  #: UNC001
+        reduce(lambda a, b: a + 1, xs, 0) > 3
+        reduce(operator.add, xs) > 3  #: UNC001
+    """,
     "rebinding": """
         x = take()
         x > 1  #: UNC001

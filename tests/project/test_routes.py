@@ -38,9 +38,9 @@ ROUTES = {
         partial(exceeds, scale=take())(1, 2)
         def times(factor, value):
             return factor * value
-        partial(times, 2)(take()) > 1  #: UNC001
-        partial(times, take())(2) > 1  #: UNC001
-        partial(times, 2)(3) > 1
+        partial(times, 2)(take()) > LIMIT  #: UNC001
+        partial(times, take())(2) > LIMIT  #: UNC001
+        partial(times, 2)(3) > LIMIT
     """,
     "a returned closure": """
         from source import take

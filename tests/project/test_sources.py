@@ -187,6 +187,79 @@ SOURCES = {
                 inside += 1
         inside / tries > 0.25  #: UNC001
     """,
+    "least squares": """
+        import numpy as np
+        line, residuals, rank, _ = np.linalg.lstsq(design, y)
+        line[0] > 2  #: UNC001
+        rank < 2
+        residuals > 2
+    """,
+    "lmfit's parameters": """
+        import lmfit
+        peak = lmfit.minimize(f, start).params["amplitude"]
+        peak > 2  #: UNC001
+        peak.value > 2  #: UNC004
+        peak.stderr > 2
+        peak.max > 2
+    """,
+    "paired differences": """
+        (new - old).mean() > 0  #: UNC001
+        paired = new - old
+        paired.mean() > 0  #: UNC001
+        new.mean() > 0
+    """,
+    "a mean that fills a gap": """
+        def fill(gaps, means):
+            gaps[0] = gaps[1:].mean()
+            gaps > 3
+            means[0] = gaps.mean()
+            means > 3  #: UNC001
+    """,
+    "what only describes a measurement": """
+        api.get_temperature() > 2  #: UNC001
+        api.get_temperature_unit() > 2
+        sensor.get_range() > 2
+        lidar.get_range() > 2  #: UNC001
+        sensor.get_value() > 2  #: UNC001
+        class Probe:
+            def __init__(self):
+                self.depth = config.get("plunge")
+                self.temp = None
+            def sample(self):
+                self.temp = link.fetch()
+                self.depth > 2
+                self.temp > 2  #: UNC001
+    """,
+    "a sensor's part is no number": """
+        class Vane:
+            rate = 4
+        class Sensors:
+            def attach(self):
+                self.wind = Vane()
+            def pace(self):
+                self.wind.rate > 2
+    """,
+    "what isn't a pixel or a box": """
+        import cv2
+        cv2.imread("cover.png") > 9  #: UNC001
+        cv2.imread("a.png").width > 9
+        for face in cv2.FaceDetectorYN.create(path, "", size).detect(frame)[1]:
+            face[2] > 40  #: UNC001
+            face[-1] > 0.9
+        cv2.face.LBPHFaceRecognizer.create().predict(frame)[1] < 70  #: UNC001
+    """,
+    "a topic with another node's finding": """
+        import rospy
+        from std_msgs.msg import Float32
+        rospy.Subscriber("/lane/offset", Float32, lambda message: message.data > 2)  #: UNC001
+        rospy.Subscriber("/lane/mode", Float32, lambda message: message.data > 2)
+    """,
+    "angles in the sky": """
+        from math import asin, cos, sin
+        def declination(latitude, tilt):
+            return asin(sin(latitude) * cos(tilt))
+        declination(a, b) < 0.5
+    """,
     "distances over the globe": """
         from math import asin, cos, sin, sqrt
         from geopy.distance import geodesic

@@ -90,3 +90,17 @@ def test_a_bare_condition_under_any():
         any(room > 18 for room in rooms)  #: UNC005
         [room > 18 for room in rooms]
     """)
+
+
+def test_a_returned_event_is_bare_only_if_every_caller_takes_it_so():
+    check("""
+        from uncertain_t import Uncertain
+        def is_fast(v):
+            return Uncertain(v, sigma=1) > 4  #: UNC005
+        def event(v):
+            return Uncertain(v, sigma=1) > 4
+        def again(v):
+            return again(v) if v else Uncertain(v, sigma=1) > 4
+        if is_fast(3) and event(3):
+            event(4).pr(0.9)
+    """)

@@ -28,6 +28,32 @@ ANY_READING = {
         x > centre + 3 * np.std(history)
         x - 2 > 4  #: UNC001
     """,
+    "markers": """
+        x >= 9999
+        x >= 1023
+        x <= NO_DATA
+        x > 1023  #: UNC001
+        x <= MAX_ERROR  #: UNC001
+    """,
+    "a difference as a divisor": """
+        if x < supply:
+            ohms = x / (supply - x)
+        if x < supply:  #: UNC001
+            ohms = x / supply
+    """,
+    "more clamps and orderings": """
+        pair = (x, y) if x < y else (y, x)
+        table[table > x] = x
+        if area(x) > area(largest):
+            largest = x
+        while x > rows[i + 1]:
+            i += 1
+        is_record = x > best
+        best = max(x, best)
+        if x < low or x > high:
+            kept = max(low, min(high, x))
+            x = kept
+    """,
     "sentinels": """
         x > -999
         x < float("inf")
@@ -95,6 +121,122 @@ ANY_READING = {
 }
 
 BY_NAME = {
+    "arms that meet at the threshold": """
+        def level(tank):
+            if x <= tank.full:
+                percent = 100
+            elif x <= tank.empty:
+                span = tank.empty - tank.full
+                percent = 100 * (tank.empty - x) / span
+            else:
+                percent = 0
+        def scale():
+            if x >= 10:
+                return 100
+            return x * 10
+        if x <= 300:
+            low = centre - 300
+            high = centre + 300
+        else:
+            low = centre - x
+            high = centre + x
+    """,
+    "a scale that may saturate": """
+        def curve():
+            if x > TOP:
+                return 100
+            return lookup(x) + x
+        if x < 1:
+            x = 1 / x
+    """,
+    "arms that jump": """
+        def fee():
+            if x < 10:  #: UNC001
+                return 0
+            return x + 5
+        def approach():
+            if x < robot.stop:  #: UNC001
+                return 0
+            return robot.pace * x
+        def both():
+            if x >= 10:  #: UNC001
+                alarm()
+                return 100
+            return x * 10
+    """,
+    "a record through a flag": """
+        is_record = x > best
+        if is_record:
+            best = x
+    """,
+    "a small divisor": """
+        def invert():
+            if abs(x) < 0.1:
+                return None
+            return 1 / x
+        def rest():
+            if abs(x) < 0.1:  #: UNC001
+                return None
+            return 2 * x
+    """,
+    "colours, units and the debug log": """
+        colour = "green" if x < 8 else "orange" if x < 14 else "red"
+        led_colour = "green" if x < 8 else "red"  #: UNC001
+        verdict = "walk" if x < 8 else "run"  #: UNC001
+        text = f"{x / 1000} km" if x > 1000 else f"{x} m"
+        show(f"high: {x > 5}")
+        if x > 5:
+            log.debug("high")
+        if x > 5:  #: UNC001
+            log.warning("high")
+        def plot_and_detect():
+            return x > 5  #: UNC001
+    """,
+    "a filter's pace": """
+        alpha = 0.9 if x > level else 0.1
+    """,
+    "any change at all": """
+        abs(x - before) > 0.001
+        abs(x - before) > 0.5  #: UNC001
+    """,
+    "a function that tidies": """
+        def clamp_to_table(value):
+            return first if value < start else second
+        clamp_to_table(x)
+    """,
+    "checked arguments": """
+        assert 1 <= x <= 100
+        class Options:
+            def __init__(self):
+                self.bars = x
+                if self.bars < 1:
+                    raise ValueError("too few")
+    """,
+    "a protocol's bytes": """
+        import smbus
+        reply = smbus.SMBus(1).read_i2c_block_data(72, 0, 6)
+        reply[5] > 7
+        reply[0] * 256 + reply[1] > 7  #: UNC001
+    """,
+    "a mask's black": """
+        import cv2
+        cv2.threshold(cv2.imread("a.png"), 0, 255, cv2.THRESH_BINARY)
+        cv2.threshold(cv2.imread("a.png"), 90, 255, cv2.THRESH_BINARY)  #: UNC001
+    """,
+    "counts, clocks and types as bounds": """
+        import numpy as np
+        count < x
+        x - start_time > 10
+        x > np.iinfo(np.int32).max
+    """,
+    "half a turn": """
+        import math
+        gap = goal_heading - x
+        if gap > math.pi:
+            turn()
+        if gap > 0.2:  #: UNC001
+            turn()
+    """,
     "inside the frame": """
         import cv2
         left, top, _, _ = cv2.boundingRect(outline)

@@ -204,6 +204,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "bare_call": _flag,
     "received": _flag,
     "maybe_probability": _flag,
+    "maybe_setting": _flag,
     "usual_error": _template,
     "changed_by": _expect("a list of keywords' names", lambda value: _is_list(value, _is_path)),
     "exact": _flag_or_members,

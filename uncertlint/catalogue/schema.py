@@ -42,6 +42,7 @@ class Source:
     bare_call: bool = False  # an argument can change the unit: after a call with any, use `in_unknown_unit`
     received: bool = False  # measured only if it came from a subscription: one that the program builds is a command
     maybe_probability: bool = False  # the model may be a classifier: a threshold from 0 to 1 says that it is
+    maybe_setting: bool = False  # the same call also gives what was chosen, and only names tell which this is
 
     # An `error` that holds only if no call along the path was given one of these keywords. See `given`.
     usual_error: str | None = None

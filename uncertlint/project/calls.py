@@ -214,13 +214,15 @@ def _run_for_program(analysis: Analysis, call: Node) -> Iterator[Invocation]:
         passed = packed.args if packed is not None and packed.op in ("tuple", "list") else ()
     elif style == "keyed":
         function, passed = call.keyword("key"), given[:1] or call.args[0].args
+    elif style == "folding":
+        passed = (*passed[-1:], *passed[:1])
     elif style == "piping":
         passed = (*call.args[0].args, *passed)
     elif style == "mapping" and not passed:
         passed = call.args[0].args
     for target in analysis.concrete(function) if function is not None else EXACT:
         if type(target) is Defined and target.node.op == "function" and not target.at:
-            is_each, has_keywords = style in ("mapping", "keyed"), style in ("trailing", "piping")
+            is_each, has_keywords = style in ("mapping", "keyed", "folding"), style in ("trailing", "piping")
             yield _invocation(target, call, passed)._replace(has_keywords=has_keywords, takes_elements=is_each)
 
 

@@ -9,7 +9,7 @@ from uncertlint.catalogue import ELEMENT
 from uncertlint.flow import Node
 from uncertlint.project import calls, members, parameters, steps
 from uncertlint.project.classes import own_class
-from uncertlint.project.facts import ANY, EXACT, KEYED, Place, Value, inside, moved, shuffled, union
+from uncertlint.project.facts import ANY, EXACT, KEYED, Place, Step, Value, inside, moved, shuffled, union
 from uncertlint.project.fillings import Filling, unpaired
 
 if TYPE_CHECKING:
@@ -70,10 +70,28 @@ def of_attribute(analysis: Analysis, cls: Node, name: str, family: Sequence[Node
             owner = filling.holder.args[0]
             if (own := own_class(owner)) in family or (own is None and members.may_be(analysis, owner, cls, name)):
                 values.append(_added(analysis, filling))
+    for each in family:
+        values += [_set_by_name(analysis, call, name) for call in each.module.named("call", "setattr", each.body)]
     if any(map(_is_container, made)):
         loads = (load for each in family for load in each.module.named("attribute", name, each.body))
         values += [_lent(analysis, load) for load in loads if own_class(load.args[0])]
     return _keyed(analysis.resolved(union(values)), made)
+
+
+def _set_by_name(analysis: Analysis, call: Node, name: str) -> Value:
+    """`setattr(self, "speed", x)`, and `setattr(self, key, value)` for each item of a dict."""
+    if len(call.positional) != 3 or not own_class(call.positional[0]):
+        return EXACT
+    _, key, value = call.positional
+    if analysis.names.constant(key) == name:
+        return analysis.value(value)
+    parts = [analysis.names.value(each) for each in (key, value)]
+    if [(each.op, each.name) for each in parts] != [("part", "0"), ("part", "1")] or parts[0].args != parts[1].args:
+        return EXACT
+    items = next(iter(parts[0].args[0].args), None)
+    if items is None or items.name != "items" or items.receiver is None:
+        return EXACT
+    return steps.follow(analysis, analysis.value(items.receiver), Step(name, call))
 
 
 def _added(analysis: Analysis, filling: Filling) -> Value:

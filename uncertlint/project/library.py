@@ -106,6 +106,10 @@ def _carried(analysis: Analysis, call: Node, name: str, role: str, given: Sequen
             plain = as_number(analysis.value(given[0] if len(call.positional) < 2 else given[-1])) if given else EXACT
             is_library = bool(call.positional) and analysis.names.dotted(call.positional[0]) is not None
             return inside((ELEMENT,), union([*results, plain if is_library else EXACT]))
+        case "folding" if len(call.positional) > 1:
+            function, *folded = call.positional
+            plain = as_number(union(map(analysis.value, folded))) if analysis.names.dotted(function) else EXACT
+            return union([plain, *calls.mapped(analysis, call)])
         case "piping":
             return union(calls.mapped(analysis, call)) or OPAQUE
         case "joining":

@@ -10,7 +10,7 @@ from uncertlint.catalogue.vocabulary import head, is_in, library_table, mentions
 from uncertlint.flow import Node, Statement
 from uncertlint.project import calls, steps
 from uncertlint.project.classes import own_class
-from uncertlint.project.facts import CLOCK, ERROR_BAR, EXACT, RANDOM, UNKNOWN, Defined, Estimate, Value
+from uncertlint.project.facts import CLOCK, ERROR_BAR, EXACT, RANDOM, UNKNOWN, Defined, Estimate, Instance, Value
 
 if TYPE_CHECKING:
     from uncertlint.project.analysis import Analysis
@@ -29,15 +29,25 @@ CONTRAST = Source("contrast", "an image's contrast or sharpness", "image")
 MEAN = Source("mean", "a sample's mean", "statistic")
 RATE = Source("rate", "a rate counted on a sample", "statistic")
 ECHO = Source("echo", "the timing of an ultrasonic echo")
+# `read_adc_value()` takes a measurement, and `get_adc_driver()` doesn't.
+WHAT_IS_TAKEN = (
+    "quantities.measured",
+    "quantities.physical",
+    "measuring.values",
+    "measuring.sensors",
+    "measuring.forms",
+)
 # The mean of so few values, written out, is a midpoint.
 MOST_IN_MIDPOINT = 2
+# The Earth's is more in any usual unit, even nautical miles.
+SMALLEST_RADIUS = 3400
 
 
 @lru_cache(maxsize=1 << 14)
 def quantity(name: str) -> str | None:
     """Whether a name is that of a "measured" or a "physical" quantity, and not of a limit on one."""
     word = head(name)
-    is_exact = is_in(word, "silent.counts") or is_in(word, "silent.times")
+    is_exact = is_in(word, "silent.counts") or is_in(word, "silent.times") or is_in(word, "measuring.descriptions")
     if is_exact or mentions(name, "quantities.settings") or mentions(name, "silent.commands"):
         return None
     if mentions(name, "quantities.measured"):
@@ -71,6 +81,8 @@ def _called_source(analysis: Analysis, call: Node, value: Value) -> Source | Non
     verb = next(iter(words(name)), "")
     if quantity(name):
         return MEASUREMENT if _takes_quantity(analysis, call, verb, value) else None
+    if is_opaque and is_sensor(receiver) and verb == "get" and is_in(words(name)[-1], "measuring.values"):
+        return MEASUREMENT
     if not is_opaque or not is_in(verb, "measuring.verbs"):
         return None
     if receiver is not None and mentions(receiver.name, "measuring.buses") and len(words(name)) > 1:
@@ -83,13 +95,19 @@ def _called_source(analysis: Analysis, call: Node, value: Value) -> Source | Non
 def _takes_quantity(analysis: Analysis, call: Node, verb: str, value: Value) -> bool:
     """`gps.get_speed()` and `read_distance()` measure. `get_speed()` alone may be anyone's getter."""
     measures, gets = is_in(verb, "measuring.verbs"), is_in(verb, "measuring.getters")
+    word = head(call.name)
+    if not any(is_in(word, listed) for listed in WHAT_IS_TAKEN):
+        return False
+    # Any sensor has a range, and only some measure one.
+    if word == "range" and not measures and not (call.receiver and mentions(call.receiver.name, "measuring.rangers")):
+        return False
     if (measures or gets or len(words(call.name)) == 1) and _involves_sensor(call):
         return True
     if analysis.is_simulation(call.module):
         return False
     if quantity(call.name) == "measured":
         return measures or (gets and (UNKNOWN in value or RANDOM in value))
-    return measures and is_in(head(call.name), "quantities.sensed")
+    return measures and is_in(word, "quantities.sensed")
 
 
 def _involves_sensor(call: Node) -> bool:
@@ -101,10 +119,21 @@ def with_member(analysis: Analysis, node: Node, name: str, value: Value) -> Valu
     if library_table("estimating").get(name) == "importance":
         return value | {_guess(analysis, node, name, ESTIMATES["importance"])}
     owner = node.receiver or node.args[node.op == "call"]
-    if not value or not quantity(name) or not is_sensor(owner, holding=True):
+    if not value or not quantity(name) or not is_sensor(owner, holding=True) or _is_fixed(node):
         return value
-    is_number = any(type(fact) is not Defined and not fact.at for fact in analysis.resolved(value))
+    # One of the project's objects stands for a number only if it is a box that is opened here.
+    others = (Defined,) if node.parent is not None and node.parent.name == "value" else (Defined, Instance)
+    is_number = any(type(fact) not in others and not fact.at for fact in analysis.resolved(value))
     return value | {_guess(analysis, node, name, MEASUREMENT)} if is_number else value
+
+
+def _is_fixed(member: Node) -> bool:
+    """What a sensor's own class sets once, as it is made, is a setting."""
+    cls = own_class(member.args[0]) if member.op == "attribute" else None
+    if cls is None or not mentions(cls.name, "measuring.sensors"):
+        return False
+    stores = member.module.named("set_attribute", member.name)
+    return bool(stores) and all(each.scope.name == "__init__" and each.args[-1].op != "literal" for each in stores)
 
 
 def _guess(analysis: Analysis, node: Node, name: str, source: Source) -> Estimate:
@@ -133,7 +162,10 @@ def is_great_circle(function: Node) -> bool:
     if not module.named("call", "sin", body) or not module.named("call", "cos", body):
         return False
     has_arc = any(module.named("call", name, body) for name in ("asin", "arcsin", "acos", "arccos", "sqrt"))
-    return has_arc and any(mentions(name, "measuring.coordinates") for name in body.row.bindings)
+    said = " ".join([function.name, *body.row.bindings])
+    numbers = (each.number or 0 for each in function.statement.values)
+    is_length = mentions(said, "measuring.lengths") or any(number > SMALLEST_RADIUS for number in numbers)
+    return has_arc and mentions(said, "measuring.coordinates") and is_length
 
 
 def clock(analysis: Analysis, call: Node) -> Value:
@@ -155,8 +187,16 @@ def mean(analysis: Analysis, node: Node, data: Node, value: Value) -> Value:
     is_along_axis = any(
         (each.op == "keyword" and each.name in ("axis", "dim")) or each.number is not None for each in node.args
     )
-    statistic = None if is_along_axis else _mean(analysis, node, data)
+    statistic = None if is_along_axis or _fills_gap(node, data) else _mean(analysis, node, data)
     return value | {statistic} if statistic else value
+
+
+def _fills_gap(mean: Node, data: Node) -> bool:
+    """`x[missing] = x.mean()` leaves `x` what it was."""
+    store = mean.parent
+    if store is None or store.op != "set_item" or isinstance(store.args[1].literal, str):
+        return False
+    return any(each.label == store.args[0].label for each in data.walk())
 
 
 def _mean(analysis: Analysis, node: Node, data: Node) -> Estimate | None:
@@ -190,7 +230,8 @@ def from_topic(analysis: Analysis, subscription: Node, parameter: Node) -> Value
     """A message of a general type, such as `Float32`, on a topic that is named for a measurement."""
     topics = (analysis.names.constant(each) for each in subscription.positional[:2])
     for name in (topic.rpartition("/")[2] for topic in topics if isinstance(topic, str)):
-        if quantity(name) or (mentions(name, "measuring.sensors") and not is_in(head(name), "silent.counts")):
+        is_found = mentions(name, "measuring.sensors") or mentions(name, "measuring.findings")
+        if quantity(name) or (is_found and not is_in(head(name), "silent.counts")):
             return {analysis.estimate(parameter, "name", _named(MEASUREMENT, "_".join(words(name))))}
     return EXACT
 

@@ -31,7 +31,7 @@ from uncertlint.project.patience import Patience
 from uncertlint.project.reading import Origin, Reading
 from uncertlint.project.steps import follow
 from uncertlint.project.timing import TIMINGS, scaled_values
-from uncertlint.project.trace import Stop, Tracer
+from uncertlint.project.trace import Stop, Tracer, Way
 
 SURENESS = {origin: rank for rank, origin in enumerate(get_args(Origin))}
 
@@ -130,7 +130,11 @@ class Project:
 
     def trace(self, node: Node, reading: Reading) -> Sequence[Stop]:
         """The stops between a reading and a value that it reaches, each with a note."""
-        return self._tracer(self._able(node), reading).stops(node)
+        return self.way(node, reading).stops
+
+    def way(self, node: Node, reading: Reading, column: str | None = None) -> Way:
+        """The most direct way from a reading to a value that it reaches, or to one column of it."""
+        return self._tracer(self._able(node), reading).way(node, column)
 
     def constant(self, node: Node) -> object:
         """The number or text that a value is sure to be; `...` if there is none."""
@@ -145,6 +149,10 @@ class Project:
 
     def is_simulation(self, module: Module) -> bool:
         return self._analysis.is_simulation(module)
+
+    @property
+    def is_large(self) -> bool:
+        return not self._analysis.attention.is_everywhere
 
     @property
     def uses_runtime(self) -> bool:

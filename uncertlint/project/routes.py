@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 # These are worked out from their first argument, so its readings reach the result too.
 DERIVED_KINDS = ("image", "statistic")
-HOME_AUTOMATION = ("appdaemon.", "homeassistant.")
 UNSEEN_KEYWORDS = "**"
 
 
@@ -55,6 +54,8 @@ def member(analysis: Analysis, fact: Outside | Estimate, segment: str, node: Nod
     route = f"{fact.route}.{segment}"
     if not fact.route or not analysis.catalogue.leads_on(route):
         if isinstance(fact, Estimate):
+            if fact.reading.source and fact.reading.source.kind == "image" and is_in(segment, "silent.frames"):
+                return EXACT
             return plain_member({fact if is_positional(segment) else fact._replace(route="")}, segment)
         # One row of a table has the table's columns.
         return {fact, UNKNOWN} if is_positional(segment) else OPAQUE
@@ -98,7 +99,7 @@ def called(analysis: Analysis, fact: Outside, call: Node) -> Value:
     if telling := analysis.catalogue.telling_keywords(fact.route):
         keywords = {each.name for each in call.args[1:] if each.op in ("keyword", "star")}
         fact = Outside((), fact.route, fact.history | (keywords & {*telling, UNSEEN_KEYWORDS}))
-    if fact.route.startswith(HOME_AUTOMATION) and _names_a_setting(analysis, call):
+    if _names_a_setting(analysis, fact.route, call):
         return EXACT
     entry = analysis.catalogue.entry(fact.route)
     if entry is None or entry.callback:
@@ -117,10 +118,13 @@ def called(analysis: Analysis, fact: Outside, call: Node) -> Value:
     return value
 
 
-def _names_a_setting(analysis: Analysis, call: Node) -> bool:
+def _names_a_setting(analysis: Analysis, route: str, call: Node) -> bool:
     """Home Assistant's `input_number.target` is chosen, where `sensor.hall` is measured."""
     entity = analysis.names.constant(call.positional[0]) if call.positional else None
-    return isinstance(entity, str) and entity.partition(".")[0] in word_list("silent.chosen_entities")
+    if not isinstance(entity, str) or entity.partition(".")[0] not in word_list("chosen.entities"):
+        return False
+    sources = map(analysis.catalogue.match, (route, f"{route}.state"))
+    return any(source and source.maybe_setting for source in sources)
 
 
 def typed(analysis: Analysis, entry: Entry, route: str, call: Node) -> Value:

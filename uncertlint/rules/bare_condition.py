@@ -12,8 +12,8 @@ RULE = Rule(
     "An `Uncertain` comparison is used as a condition without saying how sure it must be.",
     finds="""
         A comparison of an `Uncertain` value that Python turns into `True` or `False` by itself: as the test of an `if`,
-        a `while` or an `assert`, under `and`, `or` or `not`, or in a chain such as `1 < x < 2`. An explicit
-        `bool(...)` is left alone.
+        a `while` or an `assert`, under `and`, `or` or `not`, or in a chain such as `1 < x < 2`. A function may
+        return it first, if all its callers use it so. An explicit `bool(...)` is left alone.
         """,
     matters="""
         It then means "more likely than not", which is much what the plain comparison did. In a chain, or under `and`
@@ -49,7 +49,7 @@ def find(project: Project, module: Module) -> Iterator[Finding]:
             continue
         if len(compare.args) > 2:
             problem, advice = "a chain, so each half is", "join the halves with `&` and add `.pr(...)`"
-        elif _is_tested(compare):
+        elif _is_tested(project, compare, set()):
             problem, advice = "a bare condition, so it is", "say how sure it must be with `.pr(...)`"
         else:
             continue
@@ -57,7 +57,7 @@ def find(project: Project, module: Module) -> Iterator[Finding]:
         yield Finding(RULE.code, "warning", message, compare)
 
 
-def _is_tested(event: Node) -> bool:
+def _is_tested(project: Project, event: Node, entered: set[Node]) -> bool:
     pending, seen = [event], {event}
     while pending:
         node = pending.pop()
@@ -71,6 +71,8 @@ def _is_tested(event: Node) -> bool:
                 return True
             if user.op == "boolean" and user.args[-1] is not node:
                 return True
+            if user.op == "return" and _all_callers_test(project, user.scope.node, entered):
+                return True
             carries = user.op in ("boolean", "choice", "walrus") or (
                 user.op in ("binary", "unary") and user.name in "&|^~"
             )
@@ -78,3 +80,11 @@ def _is_tested(event: Node) -> bool:
             pending += [each for each in onward if each not in seen]
             seen.update(onward)
     return False
+
+
+def _all_callers_test(project: Project, function: Node | None, entered: set[Node]) -> bool:
+    """If one of them asks for the probability, the function is right to return the event."""
+    if function is None or function in entered:
+        return False
+    calls = project.callers(function)
+    return bool(calls) and all(_is_tested(project, call, entered | {function}) for call in calls)

@@ -3,23 +3,22 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from uncertlint.catalogue.vocabulary import library_table, mentions, words
+from uncertlint.catalogue.vocabulary import library_table, words
 from uncertlint.flow import Module, Node, Scope
-from uncertlint.project import Project, Reading
+from uncertlint.project import Project
 from uncertlint.project.timing import TIMINGS
 from uncertlint.rules import hints
+from uncertlint.rules.directness import Witness, best_witness
 from uncertlint.rules.finding import Finding, Step
-from uncertlint.rules.shapes import EQUALITIES, MIRRORED, ORDERINGS, is_quantity, name_of
+from uncertlint.rules.shapes import EQUALITIES, MIRRORED, ORDERINGS, is_quantity
 from uncertlint.rules.silence import Link, is_excused
 
 QUERY_OPERATORS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 NOT_NUMBERS = frozenset({"text", "tuple", "set", "dict", "function"})
 SIZES = frozenset({"len", "shape", "ndim", "version_info"})
-# Stops on a trace.
-NEAR_A_TIMING = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,25 +27,30 @@ class Naive:
     place: Node
     links: list[Link]
     """Never empty. Either all of them have readings, or none has and it is a hint."""
+    witness: Witness | None
+    """The first link's."""
 
     @property
     def first(self) -> Link:
         return self.links[0]
 
+    @property
+    def is_remote(self) -> bool:
+        return self.witness is not None and self.witness.directness == "remote"
+
     def finding(self, code: str, message: str, estimates: tuple[Node, ...] | None = None) -> Finding:
         link = self.first
-        if not link.readings:
+        if self.witness is None:
             step = Step(link.suspect or link.operand, "its name suggests a measurement or an estimate")
             return Finding(code, "hint", message, self.place, (link.operand,), (step,))
         if estimates is None:
             operands = self.place.args if self.place.op == "compare" else (link.operand,)
             estimates = tuple(each for each in operands if each is link.operand or self.project.evidence(each).readings)
-        reading = min(
-            link.readings, key=lambda each: (each.source is not None, each.node.module is not self.place.module)
-        )
+        reading = self.witness.reading
         what = reading.source.what if reading.source else "declared to be a reading"
-        stops = [(reading.node, f"`{reading.node.label}` is {what}"), *self.project.trace(link.operand, reading)]
-        return Finding(code, "warning", message, self.place, estimates, tuple(Step(*stop) for stop in stops))
+        way = self.project.way(link.operand, reading, link.column)
+        trace = tuple(Step(*stop) for stop in ((reading.node, f"`{reading.node.label}` is {what}"), *way.stops))
+        return Finding(code, "hint" if self.is_remote else "warning", message, self.place, estimates, trace)
 
 
 def naive_comparisons(project: Project, module: Module) -> Iterator[Naive]:
@@ -56,9 +60,18 @@ def naive_comparisons(project: Project, module: Module) -> Iterator[Naive]:
         if not module.declarations and project.is_test(module) and _is_asserted(place):
             continue
         found = _of_compare(project, place) if place.op == "compare" else _of_call(project, place)
-        links = [link for link in found if not is_excused(link)]
-        if links:
-            yield Naive(project, place, [link for link in links if link.readings] or links)
+        if naive := _strongest(project, place, [link for link in found if not is_excused(link)]):
+            yield naive
+
+
+def _strongest(project: Project, place: Node, links: list[Link]) -> Naive | None:
+    """The links with a direct reading; failing those, with a remote one; failing those, with a telling name."""
+    witnessed = [(link, best_witness(link)) for link in links if link.readings]
+    for directness in ("direct", "remote"):
+        if chosen := [(link, witness) for link, witness in witnessed if witness.directness == directness]:
+            return Naive(project, place, [link for link, _ in chosen], chosen[0][1])
+    named = [link for link in links if not link.readings]
+    return Naive(project, place, named, None) if named else None
 
 
 def _is_asserted(place: Node) -> bool:
@@ -102,23 +115,12 @@ def _looks_continuous(project: Project, *operands: Node) -> bool:
 def _link(project: Project, place: Node, operand: Node, operator: str, bound: Node | None) -> Iterator[Link]:
     if operand.op == "literal":
         return
-    readings = _without_stray_timings(project, operand, bound)
+    readings = project.evidence(operand).readings
+    # A time taken by hand counts only alone: beside a reading, it is the step between two.
+    readings = [each for each in readings if each.source not in TIMINGS.values()] or readings
     suspect = None if readings or operator in EQUALITIES else hints.suspect(project, operand, place)
     if readings or suspect:
         yield Link(project, place, operand, operator, bound, readings, suspect)
-
-
-def _without_stray_timings(project: Project, operand: Node, bound: Node | None) -> Sequence[Reading]:
-    """A time taken by hand seeps into whatever it paces. It counts alone, and only nearby or under a time's name."""
-    readings = project.evidence(operand).readings
-    others = [each for each in readings if each.source not in TIMINGS.values()]
-    if others or not readings:
-        return others
-    names = [name_of(part) for side in filter(None, (operand, bound)) for part in side.walk()]
-    if any(mentions(name, "quantities.timed") or mentions(name, "quantities.spans") for name in names):
-        return readings
-    traces = {each: [node.op for node, _ in project.trace(operand, each)] for each in readings}
-    return [each for each, stops in traces.items() if len(stops) <= NEAR_A_TIMING and "parameter" not in stops]
 
 
 def _of_call(project: Project, call: Node) -> Iterator[Link]:

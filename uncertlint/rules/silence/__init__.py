@@ -3,7 +3,7 @@
 A declared reading is known to be noisy, so fewer things excuse it: mostly the shape of the code, and not its names.
 """
 
-from uncertlint.rules.silence import adjustments, handled, meanings, steps, validity
+from uncertlint.rules.silence import adjustments, continuity, display, handled, meanings, steps, validity
 from uncertlint.rules.silence.link import Link
 
 __all__ = ["Link", "is_excused"]
@@ -12,9 +12,13 @@ EXCUSES = (
     meanings.is_other_quantity,
     meanings.splits_at_own_mean,
     meanings.picks_positions,
-    meanings.only_shows,
+    display.is_drawing,
+    display.picks_wording,
+    display.picks_style,
+    display.only_debugs,
     meanings.is_exact_match,
     meanings.is_raw_code,
+    meanings.is_protocol_byte,
     meanings.is_tolerance,
     handled.uses_error_bar,
     handled.gates_on_accuracy,
@@ -23,6 +27,7 @@ EXCUSES = (
     handled.follows_significance_test,
     validity.is_sentinel,
     validity.is_zero_check,
+    validity.guards_difference,
     validity.is_range_check,
     validity.is_frame_check,
     validity.is_overflow_check,
@@ -33,8 +38,9 @@ EXCUSES = (
     steps.is_inside_algorithm,
     steps.makes_p_value,
     steps.is_wait,
-    meanings.is_distant_mean,
-    steps.is_controller_output,
+    steps.finds_row,
+    steps.picks_smoothing,
+    continuity.arms_agree,
 )
 
 

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator
 
-from uncertlint.catalogue.vocabulary import mentions
+from uncertlint.catalogue.vocabulary import is_in, mentions, words
 from uncertlint.flow import Node, Statement
 from uncertlint.flow.facts import STORES
 from uncertlint.project.fillings import unpaired
+from uncertlint.rules.shapes import name_of, terms
 from uncertlint.rules.silence.link import Link
 from uncertlint.rules.silence.validity import is_nothing
 
+NEXT_FEW = 3
 TURNS = (90, 180, 360, math.pi, math.tau)
 
 
@@ -18,8 +20,22 @@ def keeps_extreme(link: Link) -> bool:
     if link.bound is None or link.is_equality:
         return False
     pairs = ((link.operand, link.bound), (link.bound, link.operand))
-    stores = _assignments([each for statement in link.arm for each in statement.walk()])
-    return any(_takes_over(store, value, *pair) for store, value in stores for pair in pairs)
+    stores = _assignments([each for statement in _decided(link) for each in statement.walk()])
+    if any(_takes_over(store, value, *pair) for store, value in stores for pair in pairs):
+        return True
+    # `is_record = x > best`, and then `best = max(x, best)`.
+    sides = {link.operand.label, link.bound.label}
+    return link.branch is None and any(
+        store.label in sides and value.name in ("max", "min") and {each.label for each in value.positional} == sides
+        for store, value in _assignments(link.place.statement.following[:NEXT_FEW])
+    )
+
+
+def _decided(link: Link) -> list[Statement]:
+    """What it decides, at once or by way of a flag."""
+    flag = None if link.is_declared else link.place.parent
+    uses = flag.uses if flag is not None and flag.op == "bind" else ()
+    return [*link.arm, *(each for use in uses if use.statement.head is use for each in use.statement.body)]
 
 
 def _assignments(statements: list[Statement]) -> Iterator[tuple[Node, Node]]:
@@ -33,6 +49,9 @@ def _takes_over(store: Node, value: Node, loser: Node, winner: Node) -> bool:
     target, lost, won = store.label, _bare(loser).label, _bare(winner).label
     if target == lost:
         return _bare(value).label == won
+    # `if area(box) > area(largest): largest = box`.
+    if loser.op == "call" and lost.replace(f"({target})", f"({value.label})") == won != lost:
+        return True
     # `if candidate.score > best.score: best = candidate`, and `best = (x, index)`.
     if lost.startswith((f"{target}.", f"{target}[")):
         return any(each.label in (won, won.removesuffix(lost.removeprefix(target))) for each in value.walk())
@@ -47,21 +66,36 @@ def _bare(node: Node) -> Node:
 def adjusts_value(link: Link) -> bool:
     if link.is_equality:
         return False
+    if not link.is_declared and is_in(next(iter(words(link.place.scope.name)), ""), "silent.tidying"):
+        return True
     user = link.condition.parent
     if user is None:
         return bool(link.arm) and (_reassigns(link) or _returns_adjusted(link) or _unwinds(link))
     if user.op == "choice" and user.args[0] is link.condition:
-        return _both_stay(link, *user.args[1:])
+        return _both_stay(link, *user.args[1:]) or _are_reordered(*user.args[1:])
     if user.op == "call" and user.name == "where":
         # `np.where(test, a, b)`, or `a.where(test, b)`.
         arms = [*user.positional[1:], *user.args[0].args][:2]
         return len(arms) == 2 and _both_stay(link, *arms)
-    store = next((each for each in link.condition.users if each.op == "set_item"), None)
-    if store is None or store.args[1] is not link.condition:
+    return _clamps_by_mask(link, user if user.op == "tuple" else link.condition)
+
+
+def _clamps_by_mask(link: Link, key: Node) -> bool:
+    store = next((each for each in key.users if each.op == "set_item"), None)
+    if store is None or store.args[1] is not key:
         return False
     # `x[x > 1] = 1`, and `x[x > 180] -= 360`.
     holder = store.args[0].args[0] if store.args[0].name == "loc" else store.args[0]
-    return holder.label in link.subjects and (_stays(link, store.args[-1]) or _is_turn(link, link.bound))
+    if link.bound is not None and (holder.label, store.args[-1].label) == (link.bound.label, link.operand.label):
+        return True
+    is_column = key.op == "tuple" and link.operand.op == "item" and link.operand.args[0].label == holder.label
+    return (holder.label in link.subjects or is_column) and (_stays(link, store.args[-1]) or _is_turn(link, link.bound))
+
+
+def _are_reordered(one: Node, other: Node) -> bool:
+    """`(a, b) if a < b else (b, a)` sorts two values."""
+    labels = [[each.label for each in side.args] for side in (one, other)]
+    return one.op == other.op == "tuple" and len(one.args) == 2 and labels[0] == labels[1][::-1]
 
 
 def picks_shorter_way(link: Link) -> bool:
@@ -69,17 +103,29 @@ def picks_shorter_way(link: Link) -> bool:
     if link.is_declared or link.limit in (90, -90) or not _is_turn(link, link.bound):
         return False
     is_difference = link.operand.op == "call" or mentions(link.name, "silent.changes")
-    return mentions(f"{link.operand.label} {link.place.scope.name}", "silent.angles") and (
-        link.limit not in (180, -180) or is_difference
-    )
+    is_difference = is_difference or any((term.op, term.name) == ("binary", "-") for term in link.terms[:4])
+    names = " ".join([link.place.scope.name, *(term.label for term in link.terms[:8])])
+    is_half = link.limit in (180, -180) or (link.bound is not None and name_of(link.bound) == "pi")
+    return mentions(names, "silent.angles") and (is_difference or not is_half)
 
 
 def _reassigns(link: Link) -> bool:
     stores = list(_assignments(link.arm))
-    return len(stores) == len(link.arm) and all(
+    if len(stores) != len(link.arm):
+        return False
+    if _clips(link, *stores[-1]):
+        return True
+    return all(
         store.label in link.subjects and (_stays(link, value) or (value.number is not None and not link.is_declared))
         for store, value in stores
     )
+
+
+def _clips(link: Link, store: Node, value: Node) -> bool:
+    """`x = max(low, min(high, x))`, after `x` was compared with one of those."""
+    sides = {each.label for each in (link.operand, link.bound) if each is not None}
+    clips = (term for term in terms(value)[:2] if term.op == "call" and term.name in ("min", "max", "clip", "clamp"))
+    return store.label in sides and any(part.label in sides - {store.label} for clip in clips for part in clip.walk())
 
 
 def _unwinds(link: Link) -> bool:

@@ -7,6 +7,7 @@ from uncertlint.rules.shapes import event_parts, is_logic, name_of, terms
 from uncertlint.rules.silence.link import Link
 
 LARGEST_RADIUS = 50
+EVEN_ODDS = 0.5
 
 
 def uses_error_bar(link: Link) -> bool:
@@ -48,7 +49,8 @@ def is_probability(link: Link) -> bool:
     if mentions(link.name, "silent.probabilities") or mentions(link.bound_name, "silent.probabilities"):
         return True
     # A model from a file may be a classifier. Its raw output against a number from 0 to 1 says that it is.
-    may_be = all(each.source.maybe_probability if each.source else False for each in link.readings)
+    maybes = [each.source is not None and each.source.maybe_probability for each in link.readings]
+    may_be = any(maybes) if link.limit == EVEN_ODDS else all(maybes)
     may_be = may_be if link.readings else mentions(link.name, "silent.predictions")
     is_raw = not any(term.op == "binary" and term.name == "-" for term in link.terms)
     is_share = (

@@ -7,9 +7,8 @@ from uncertlint.rules.silence.link import Link
 # Below these, a bound is about rounding: for any reading, and for a computed statistic.
 ROUNDING = 1e-6
 CONVERGENCE = 1e-3
-# Stops on a trace.
-NEAR_A_MEAN = 3
 SMALLEST_SIGN_BIT = 127
+LARGEST_CODE = 16
 MASK_LEVELS = (0, 255)
 
 
@@ -22,6 +21,8 @@ def is_other_quantity(link: Link) -> bool:
         return False
     if against and not against.readings and "clock" in against.qualities and not link.is_only("timing"):
         return True
+    if against and not against.readings and head(link.bound_name) in word_list("silent.tallies"):
+        return True
     name = link.name
     if all(reading.origin == "echo" for reading in link.readings) and link.readings:
         is_scaled = any(term.op == "binary" and term.name in "*/" for term in link.terms)
@@ -31,18 +32,11 @@ def is_other_quantity(link: Link) -> bool:
         return True
     is_count = is_in(head(name), "silent.counts") and not (link.operand.op == "call" and link.readings)
     is_count = is_count or (len(words(name)) > 1 and is_in(words(name)[0], "silent.counting"))
+    if (link.operand.op, link.operand.name) == ("binary", "-") and link.is_only("sensor", "gps", "bus", "vision"):
+        name = next((each for each in map(name_of, link.operand.args) if is_in(head(each), "silent.times")), name)
     is_quotient = bool(link.readings) and any(term.op == "binary" and term.name == "/" for term in link.terms[:3])
     is_timed = not is_quotient and not link.is_only("fit", "prediction", "statistic", "timing")
     return is_count or (is_timed and is_in(head(name), "silent.times")) or mentions(name, "silent.commands")
-
-
-def is_distant_mean(link: Link) -> bool:
-    """A mean that is by now one ingredient of some algorithm, and is no longer called an average or a score."""
-    if not link.readings or any(reading.origin != "mean" for reading in link.readings):
-        return False
-    if any(mentions(name_of(term), "quantities.averaged") for term in link.terms):
-        return False
-    return all(len(link.project.trace(link.operand, reading)) > NEAR_A_MEAN for reading in link.readings)
 
 
 def splits_at_own_mean(link: Link) -> bool:
@@ -62,17 +56,6 @@ def picks_positions(link: Link) -> bool:
         inner = carried_by(node) if node.op == "call" else node.args if node.op in ("item", "part") else ()
         node = next(iter(inner), None)
     return False
-
-
-def only_shows(link: Link) -> bool:
-    """A choice in a drawing; or an arrow, a colour or a verb beside the figure that a text shows anyway."""
-    if not link.is_declared and is_in(next(iter(words(link.place.scope.name)), ""), "silent.drawing"):
-        return link.place.op == "compare"
-    choice = link.condition.parent
-    is_in_text = (
-        choice is not None and choice.op == "choice" and choice.parent is not None and choice.parent.op == "text"
-    )
-    return is_in_text and link.limit == 0 and not link.is_declared
 
 
 def is_exact_match(link: Link) -> bool:
@@ -96,7 +79,7 @@ def is_exact_match(link: Link) -> bool:
 def is_raw_code(link: Link) -> bool:
     """A register's flags or sign bit, or a mask's black and white."""
     if link.is_only("image"):
-        return link.limit in MASK_LEVELS and link.place.op == "compare"
+        return link.limit in MASK_LEVELS
     if not link.is_only("bus") or link.bound is None:
         return False
     limit = int(link.limit or 0)
@@ -109,7 +92,19 @@ def is_tolerance(link: Link) -> bool:
     """A test of convergence or of rounding, which is about the arithmetic and not about the world."""
     if link.is_declared or link.bound is None:
         return False
+    # `abs(new - old) > 0.001` asks whether anything has changed.
+    is_change = [term.name for term in link.terms[:2]] == ["abs", "-"] and link.operator[0] == ">"
+    if is_change and link.limit == CONVERGENCE and not link.is_only("gps"):
+        return True
     is_computed = not link.readings or link.is_only("statistic", "fit", "score", "image", "prediction")
     if link.limit and abs(link.limit) <= (CONVERGENCE if is_computed else ROUNDING) and not link.is_only("gps"):
         return True
     return is_computed and any(mentions(each.name, "silent.tolerances") for each in link.place.walk())
+
+
+def is_protocol_byte(link: Link) -> bool:
+    """A byte from a bus that was never made into a number, nor named as one: a length, a status or a pin."""
+    if not link.is_only("bus") or link.bound is None or is_quantity(link.project, link.operand):
+        return False
+    is_byte = link.operand.op == "item" and link.operand.args[1].number is not None
+    return is_byte and (any(each.kind == "raise" for each in link.arm) or link.limit in range(LARGEST_CODE))

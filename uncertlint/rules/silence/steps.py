@@ -1,13 +1,11 @@
-"""Comparisons that are steps of a method: of a fit, a controller, a significance test, or a wait."""
+"""Comparisons that are steps of a method: of a fit, a look-up, a significance test, or a wait."""
 
-from uncertlint.catalogue.vocabulary import mentions
+from uncertlint.catalogue.vocabulary import head, is_in, mentions
 from uncertlint.flow import Node
 from uncertlint.project.classes import class_of
 from uncertlint.project.timing import TIMINGS
 from uncertlint.rules.shapes import name_of
 from uncertlint.rules.silence.link import Link
-
-MOST_TRACED = 3
 
 
 def is_inside_algorithm(link: Link) -> bool:
@@ -23,26 +21,29 @@ def _implements_algorithm(place: Node) -> bool:
         scope = scope.parent
     cls = class_of(scope.node) if scope.node is not None else None
     if cls is None:
-        return False
+        return mentions(scope.name, "silent.solvers")
     is_estimator = scope.name == "fit" or any(mentions(base.name, "silent.estimators") for base in cls.args)
     return is_estimator or mentions(cls.name, "silent.solvers") or mentions(scope.name, "silent.solvers")
 
 
-def is_controller_output(link: Link) -> bool:
-    """A gain times an error is what a controller commands, and no longer says anything about the world."""
-    if not link.readings or link.is_declared:
+def finds_row(link: Link) -> bool:
+    """`while x > table[i + 1]: i += 1` finds where to interpolate."""
+    if link.branch is None or link.branch.kind != "while":
         return False
-    stops = (node for reading in link.readings[:MOST_TRACED] for node, _ in link.project.trace(link.operand, reading))
-    values = (link.operand, *(node.args[-1] for node in stops if node.op != "parameter" and node.args))
-    return any(_is_control_law(part) for value in values for part in value.walk())
+    rows = (side for side in (link.operand, link.bound) if side is not None and side.op == "item")
+    keys = {each.name for row in rows for each in row.args[1].walk() if each.op == "name"}
+    return bool(link.arm) and all(each.own_values and each.own_values[-1].name in keys for each in link.arm)
 
 
-def _is_control_law(node: Node) -> bool:
-    if (node.op, node.name) != ("binary", "*"):
-        return False
-    names = {each.name for each in node.walk()}
-    gains = {name for name in names if mentions(name, "silent.gains")}
-    return bool(gains) and any(mentions(name, "silent.deviations") for name in names - gains)
+def picks_smoothing(link: Link) -> bool:
+    """A filter that follows a rise faster than a fall: `alpha = fast if x > level else slow`."""
+    choice = link.condition.parent
+    if choice is not None and choice.op == "choice":
+        stores = choice.users
+    else:
+        stores = [each.own_values[-1] for each in link.arm if each.own_values]
+    is_named = all(store.op == "bind" and is_in(head(store.name), "silent.smoothing") for store in stores)
+    return bool(stores) and is_named and not link.is_declared
 
 
 def makes_p_value(link: Link) -> bool:

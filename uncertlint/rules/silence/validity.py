@@ -11,7 +11,10 @@ from uncertlint.rules.silence.meanings import ROUNDING
 
 NINES = re.compile(r"9{3,}(\.9*0?)?")
 ALL_ONES = (255, 32767, 65535, 2**31 - 1, 2**32 - 1)
+# Of 10-, 12- and 16-bit converters.
+FULL_SCALES = (1023, 4095, 32767, -32768, 65535)
 NOTHING = ("None", "nan", "NaN", "NAN", "NA", "inf", "'nan'", '"nan"', "'inf'", '"inf"')
+SAYINGS = ("literal", "text", "call")
 DIVISIONS = ("/", "//", "%")
 DIFFERENCES = ("-", "diff", "gradient", "pct_change")
 NEED_POSITIVE = ("log", "log10", "log2", "sqrt")
@@ -23,12 +26,21 @@ def is_sentinel(link: Link) -> bool:
         return True
     if link.is_equality and (mentions(link.bound_name, "silent.sentinels") or limit in (0, *ALL_ONES)):
         return True
+    if link.operator in ("<=", ">=") and _is_marker(link):
+        return True
     if limit is None:
         return False
     if link.is_equality and limit < 0 and limit % 1 == 0:
         return True
     is_minus_one = limit == -1 and link.operator in (">", "<=") and not _is_signed(link) and not link.is_declared
     return is_minus_one or (NINES.fullmatch(str(abs(limit))) is not None and (limit < 0 or link.is_equality))
+
+
+def _is_marker(link: Link) -> bool:
+    """`x >= 9999` or `x <= NO_DATA` is there to catch that very value. `x <= MAX_ERROR` is not."""
+    if link.limit in FULL_SCALES or (link.limit and NINES.fullmatch(str(abs(link.limit)))):
+        return True
+    return mentions(link.bound_name, "silent.markers") and not mentions(link.bound_name, "quantities.settings")
 
 
 def is_nothing(node: Node) -> bool:
@@ -39,7 +51,7 @@ def is_zero_check(link: Link) -> bool:
     """Before a division, or of something that can't be negative."""
     if link.bound is not None and {link.operand.name, link.bound.name} == {"max", "min"}:
         return [*map(label, carried_by(link.operand))] == [*map(label, carried_by(link.bound))]
-    if link.limit and abs(link.limit) <= ROUNDING and _guards_division(link):
+    if _is_nearly_zero(link) and _guards_division(link):
         return True
     if link.limit != 0 or link.place.op != "compare" or link.bound is None or link.bound.number is None:
         return False
@@ -51,11 +63,28 @@ def is_zero_check(link: Link) -> bool:
     return not link.is_declared or is_size or (link.operator[0] == "<" and _rejects(link, skipping=True))
 
 
+def _is_nearly_zero(link: Link) -> bool:
+    """`abs(x) < 0.1` keeps a divisor away from zero, where `x < 0.1` may well be a threshold."""
+    is_size = (link.operand.op, link.operand.name) == ("call", "abs") and not link.is_declared
+    return link.limit is not None and 0 < abs(link.limit) <= (1 if is_size else ROUNDING)
+
+
+def guards_difference(link: Link) -> bool:
+    """`if v < supply:` before a division by `supply - v`."""
+    sides = {link.operand.label, link.bound.label if link.bound else ""}
+    divisors = (node.args[1] for each in link.arm for node in each.values if (node.op, node.name) == ("binary", "/"))
+    return any(each.name == "-" and {side.label for side in each.args} == sides for each in divisors)
+
+
 def _is_signed(link: Link) -> bool:
     is_rate = bool(link.readings) and link.readings[0].origin == "rate" and link.readings[0].node in link.terms[:2]
-    if is_rate or mentions(link.name, "quantities.never_negative") or link.is_only("image", "bus", "vision"):
+    if is_rate or mentions(link.name, "quantities.never_negative"):
         return False
-    is_difference = any(term.op in ("binary", "call") and term.name in DIFFERENCES for term in link.terms[:2])
+    if link.is_only("image", "bus", "vision"):
+        return link.is_only("vision") and mentions(link.name, "quantities.signed")
+    # The mean of paired differences is one too.
+    nearest = link.terms[: 4 if link.is_only("statistic") else 2]
+    is_difference = any(term.op in ("binary", "call") and term.name in DIFFERENCES for term in nearest)
     return mentions(link.name, "quantities.signed") or is_difference or link.is_only("fit")
 
 
@@ -86,8 +115,8 @@ def is_range_check(link: Link) -> bool:
     if link.branch is None or link.branch.kind == "while":
         return False
     is_brief = all(each.kind in ("return", "raise", "continue", "assign") for each in link.arm)
-    said = (node for each in link.branch.body if is_brief for node in each.own_values if node.op in ("literal", "call"))
-    if any(mentions(node.name, "silent.validity") for node in said):
+    said = (node for each in link.branch.body if is_brief for node in each.own_values if node.op in SAYINGS)
+    if any(mentions(node.text if node.op == "text" else node.name, "silent.validity") for node in said):
         return True
     sides = sum(len(each.args) - 1 for each in link.condition.walk() if each.op == "compare" and _is_about(each, link))
     is_outside = sides > 1 and link.condition.name in ("or", "not")
@@ -110,7 +139,9 @@ def is_frame_check(link: Link) -> bool:
 
 
 def is_overflow_check(link: Link) -> bool:
-    """`abs(slope) > 1e6` stands for infinity."""
+    """`abs(slope) > 1e6` stands for infinity, and `iinfo(kind).max` for what a type can hold."""
+    if link.bound is not None and link.bound.op == "attribute":
+        return link.project.bound_value(link.bound.args[0]).name in ("iinfo", "finfo")
     return link.operand.name == "abs" and abs(link.limit or 0) >= 1 / ROUNDING and not link.is_declared
 
 
@@ -142,4 +173,9 @@ def is_argument_check(link: Link) -> bool:
     is_argument = operand.op == "name" and any(each.op == "parameter" for each in operand.definitions)
     if not link.readings and (link.place.statement.kind == "assert" or any(each.kind == "raise" for each in link.arm)):
         return True
-    return is_argument and bool(name_of(operand)) and any(map(_raises_argument_error, link.arm))
+    is_argument = is_argument or (operand.op == "attribute" and link.place.scope.name in ("__init__", "__post_init__"))
+    if link.place.statement.kind == "assert" and len(link.place.args) > 2 and link.limit is not None:
+        return not link.is_declared
+    is_argument = (is_argument and bool(name_of(operand))) or (link.limit == 0 and not link.is_declared)
+    arm = link.arm or link.place.statement.body
+    return is_argument and any(map(_raises_argument_error, arm))
