@@ -224,9 +224,12 @@ class Draft:
         start = statement.span.start
         self.pieces.append(Piece(start, start, rank + order, code + statement.module.lines.newline(start) + indent))
 
-    def add_first(self, function: Scope, code: str) -> None:
-        assert function.node is not None
-        self.add_before(opening_of(function.node.statement), code, COPY - 1)
+    def set_after(self, store: Node, name: str, value: str, rank: float) -> None:
+        """Set a companion of what a store sets, as a global if that is one."""
+        function = store.scope.node
+        if store.op == "bind" and store.name in store.scope.row.declared and function is not None:
+            self.add_before(opening_of(function.statement), f"global {name}", COPY - 1)
+        self.add_after(store, f"{name} = {value}", rank)
 
     def add_after(self, store: Node, code: str, rank: float = AFTER) -> None:
         """A statement that runs as soon as a binding or store has."""

@@ -17,7 +17,7 @@ from uncertlint.rewrite.noise.models import (
 from uncertlint.rewrite.program.attributes import own_stores
 from uncertlint.rewrite.program.constants import element_of
 from uncertlint.rewrite.program.selection import Path
-from uncertlint.rewrite.program.site import Site
+from uncertlint.rewrite.program.site import Site, is_local
 from uncertlint.rewrite.program.trail import Trail
 from uncertlint.rewrite.refusal import ErrorOutOfReach, OutOfReach, Refusal
 
@@ -56,7 +56,7 @@ def carry(errors: "Errors", holder: Node, path: Path, site: Site, stores: list[N
                 text = f"None if {store.label} is None else {text}"
             copies = any(re.search(rf"\b{re.escape(each)}\b", text) for each in errors.draft.names.carriers)
             if text != name:
-                errors.draft.add_after(store, f"{name} = {text}", COPY if copies else AFTER)
+                errors.draft.set_after(store, name, text, COPY if copies else AFTER)
         found.append(errors.carried[store, path])
     confidences = {error.confidence for error in found if error.text not in ("None", "0", name)}
     if len(confidences) > 1:
@@ -108,12 +108,14 @@ def carrier(errors: "Errors", holder: Node, path: Path, site: Site, stores: list
     ):
         raise ErrorOutOfReach(holder)
     if holder.op == "name":
-        local = all(store.scope is holder.scope for store in stores) and holder.name not in holder.scope.row.declared
+        owner = holder.scope.owner_of(holder.name) or holder.scope
+        is_global = owner is holder.module.top and not errors.context.project.workspace.paths_with("store", holder.name)
+        local = is_local(holder) or is_global
         # A statement that swaps two readings has its errors copied before any is set anew.
         swapped = holder.statement is site.statement and site.position == site.statement.own_end
         if not local or not site.follows(holder) or not (swapped or site.keeps_variable(holder.name, holder.id)):
             raise OutOfReach(holder.label)
-        name = errors.draft.variable(holder.scope, wanted, (holder.name, path))
+        name = errors.draft.variable(owner, wanted, (holder.name, path))
     else:
         if not own_stores(errors.context, holder) or not (holder.scope in errors.own_methods or site.keeps(holder)):
             raise ErrorOutOfReach(holder)

@@ -107,9 +107,7 @@ class ShadowBuilder(TwinBuilder):
         copies = inner.copied & others.keys()
         if copies and (len(others) > 1 or any(store.label in read_by(others[each]) for each in copies)):
             raise OutOfReach(store.label)
-        if store.op == "bind" and store.name in store.scope.row.declared:
-            self.draft.add_first(store.scope, f"global {shadow}")
-        self.draft.add_after(store, f"{shadow} = {renderer.render(twin)}", COPY if copies else AFTER)
+        self.draft.set_after(store, shadow, renderer.render(twin), COPY if copies else AFTER)
 
     def twin_of_store(self, store: Node, *, is_shared: bool) -> Term:
         context, value, declaration = self.context, stored_value(store), store.declaration
