@@ -39,6 +39,12 @@ def test_no_run_waits_for_a_process_that_took_over_what_is_slow_for_it():
     assert sorted(item for item, _ in in_processes(slow_for_a_stranger, [range(30), [-1]])) == list(range(-1, 30))
 
 
+def test_the_callers_environment_is_left_as_it_was(monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    list(in_processes(square, [[1], [2]]))
+    assert "PYTHONSAFEPATH" not in os.environ
+
+
 def test_a_jobs_error_is_raised_in_the_caller():
     with pytest.raises(ValueError, match="negative"):
         list(in_processes(square, [range(5), [-1]]))

@@ -7,7 +7,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -109,12 +109,11 @@ class _Worker:
     def __init__(self, job: Callable[[Any], Any], items: Sequence[Any]) -> None:
         from multiprocessing import Pipe, Process
 
-        # A process that is not forked starts as `python -c`, which would take a project's signal.py for the real one.
-        os.environ["PYTHONSAFEPATH"] = "1"
         self.batch = range(0)
         self.connection, theirs = Pipe()
         self._process = Process(target=_serve, args=(job, items, theirs), daemon=True)
-        self._process.start()
+        with _safe_path():
+            self._process.start()
         theirs.close()
 
     def give(self, batch: range) -> None:
@@ -138,6 +137,20 @@ class _Worker:
             self._process.terminate()
         self._process.join()
         self.connection.close()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A process that is not forked starts as `python -c`, which would take a project's signal.py for the real one."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONSAFEPATH"]
+        else:
+            os.environ["PYTHONSAFEPATH"] = before
 
 
 def _serve(job: Callable[[Any], Any], items: Sequence[Any], connection: "Connection") -> None:
