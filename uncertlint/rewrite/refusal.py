@@ -32,6 +32,13 @@ class CannotRedo(Refusal):
         super().__init__("untraceable", f"`{node.label}` can't be redone on uncertain values.")
 
 
+class TooLong(Refusal):
+    insight = 2
+
+    def __init__(self, node: Node) -> None:
+        super().__init__("untraceable", f"`{node.label}` is computed in too many steps to redo here.")
+
+
 class Filtered(Refusal):
     insight = 4
 

@@ -12,7 +12,7 @@ from uncertlint.rewrite.noise.dependence import check_independent
 from uncertlint.rewrite.noise.models import NoSigma
 from uncertlint.rewrite.program.site import Site
 from uncertlint.rewrite.program.trail import Origin
-from uncertlint.rewrite.refusal import NeedsGuard, Refusal
+from uncertlint.rewrite.refusal import NeedsGuard, Refusal, TooLong
 from uncertlint.rewrite.twins.inlining import InliningBuilder
 from uncertlint.rewrite.twins.shadows import ShadowBuilder
 from uncertlint.rewrite.twins.twin import TwinBuilder
@@ -82,7 +82,7 @@ class Emitter:
                     with self.context.names.on_trial():
                         return self.attempt(way, guarded=True)
             except Refusal as refusal:
-                if isinstance(refusal, NoSigma) and not self.may_have_samples():
+                if isinstance(refusal, TooLong) or (isinstance(refusal, NoSigma) and not self.may_have_samples()):
                     raise
                 refusals.append(refusal)
         telling = (each for each in refusals if each.withheld.obstacle in ("no sigma", "filtered"))
@@ -99,8 +99,7 @@ class Emitter:
             return False
         if decision.is_joined_by_a_call and len(decision.links) > 1:
             return True  # the call gives NumPy's booleans, even for Python's
-        start, end = decision.span
-        if any(start < comment.start < end for comment in self.context.module.layout.comments) and not self.is_simple():
+        if self.context.module.layout.has_comment(decision.span) and not self.is_simple():
             return True
         if isinstance(decision.condition, Link) or decision.is_mask:
             return False
@@ -117,9 +116,8 @@ class Emitter:
     def is_simple(self) -> bool:
         """One link, with no comment inside either operand."""
         link = self.decision.condition
-        comments = self.context.module.layout.comments
-        spans = [node.outer_span for node in (link.left, link.right)] if isinstance(link, Link) else []
-        return bool(spans) and not any(span.start < comment.start < span.end for span in spans for comment in comments)
+        has_comment = self.context.module.layout.has_comment
+        return isinstance(link, Link) and not any(has_comment(side.outer_span) for side in (link.left, link.right))
 
     def attempt(self, way: Way, *, guarded: bool) -> Written:
         decision, evidence = self.decision, self.evidence[0]

@@ -15,7 +15,7 @@ from uncertlint.rewrite.program.constants import element_of
 from uncertlint.rewrite.program.selection import Path
 from uncertlint.rewrite.program.site import Site, is_local, latest_store, sole_definition, unalias
 from uncertlint.rewrite.program.trail import Calls, Origin
-from uncertlint.rewrite.refusal import CannotRedo, OutOfReach, Refusal
+from uncertlint.rewrite.refusal import CannotRedo, OutOfReach, Refusal, TooLong
 from uncertlint.rewrite.twins import library, operations
 from uncertlint.rewrite.twins.aggregates import Way, mean
 from uncertlint.rewrite.twins.calls import called
@@ -65,7 +65,7 @@ class TwinBuilder:
         if key not in self.built:
             self.depth += 1
             if self.depth > DEEPEST:
-                raise Refusal("untraceable", f"`{node.label}` is computed in too many steps to redo here.")
+                raise TooLong(node)
             try:
                 term = self.build(node)
                 if not term.noisy:
