@@ -6,9 +6,9 @@ The work runs backwards from the value that is asked about, and loads another mo
 - `imports`, `names`, `classes` and `fillings` know what can be read off the text.
 - `evaluation` has a case for each kind of value. It leans on `steps`, `members` and `contents` for what is inside
   values, and on `calls`, `parameters` and `callers` for what crosses a call.
-- Readings begin in `routes` (the catalogue) and `measuring` (names and shapes), and pass through `library`.
+- Readings begin in `routes` (the catalogue), `measuring` (names), `samples` and `timing`, and pass through `library`.
 - `attention` keeps a large project's check local, and `analysis` holds what all of these share.
-- `project` is what later stages ask, and `trace` tells the way that a reading took.
+- `project` is what later stages ask, and `trace` tells the way that a reading took and its `remoteness`.
 """
 
 from uncertlint.project.project import Project

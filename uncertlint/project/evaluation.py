@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from uncertlint.catalogue import ELEMENT
 from uncertlint.catalogue.vocabulary import head, library_table, word_list
 from uncertlint.flow import Node
-from uncertlint.project import library, measuring, timing
+from uncertlint.project import library, measuring, samples, timing
 from uncertlint.project.annotations import declared_type
 from uncertlint.project.calls import result
 from uncertlint.project.classes import decorators, own_class
@@ -167,7 +167,7 @@ def _binary(analysis: Analysis, node: Node) -> Value:
     value = union([analysis.value(left), analysis.value(right)])
     if node.name in "+*" and (left.op in SEQUENCES or right.op in SEQUENCES):
         return shuffled(value)
-    if node.name == "/" and (statistic := measuring.quotient(analysis, node)):
+    if node.name == "/" and (statistic := samples.quotient(analysis, node)):
         return as_number(value) | {statistic}
     return as_number(value)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from uncertlint.catalogue import ELEMENT
 from uncertlint.catalogue.vocabulary import library_table, mentions
 from uncertlint.flow import Node
-from uncertlint.project import calls, measuring, routes, steps, tables
+from uncertlint.project import calls, measuring, routes, samples, steps, tables
 from uncertlint.project.classes import class_of
 from uncertlint.project.facts import (
     ANY,
@@ -141,7 +141,7 @@ def _carried(analysis: Analysis, call: Node, name: str, role: str, given: Sequen
                 analysis, first, Step((key and (steps.key_segment(analysis, key) or ANY)) or ELEMENT, call)
             )
         case "mean":
-            return measuring.mean(analysis, call, given[0], as_number(first)) if given else EXACT
+            return samples.mean(analysis, call, given[0], as_number(first)) if given else EXACT
     return as_number(first)
 
 

@@ -24,7 +24,7 @@ TAKING = ("attribute", "item", "part", "each")
 
 Stop = tuple[Node, str]
 Spot = tuple[Cell, Place]
-"""An answer, and the keys and attributes that the reading is under in it."""
+"""An answer, and where the reading is in it: a tuple's position, then keys and attributes."""
 
 
 class Way(NamedTuple):
@@ -56,7 +56,7 @@ class Tracer:
     def way(self, node: Node, column: str | None = None) -> Way:
         cell = self._analysis.solver.cell(evaluate, node)
         places, wanted = self._places(cell), (column,) if column else ()
-        end = cell, wanted if wanted in places else min(places, default=())
+        end = cell, next((at for at in places if _keys(at) == wanted), min(places, default=()))
         readers, ways = self._explore(end), self._ways
         # The way starts at the reading; or, if that is only made when a parameter is filled in, where it is.
         made_from_others = {reader for each in readers.values() for reader in each}
@@ -92,7 +92,7 @@ class Tracer:
     def _find_places(self, cell: Cell) -> list[Place]:
         facts = self._analysis.resolved(cell.answer) if cell.question in VALUE_QUESTIONS else ()
         places = (fact.at for fact in facts if type(fact) is Estimate and fact.reading is self._reading)
-        return sorted(set(map(_keys, places)))
+        return sorted({(*filter(str.isdigit, at[:1]), *_keys(at)) for at in places})
 
     def _find_sources(self, cell: Cell) -> list[Cell]:
         """The cells that a cell has the reading from."""
@@ -105,7 +105,9 @@ class Tracer:
 
     def _feeds(self, source: Spot, reader: Spot) -> bool:
         """`state.speed` doesn't get a reading by way of `state.heading`, though `state` holds both."""
-        (giver, before), (taker, after) = source, reader
+        (giver, before), (taker, after) = _by_keys(source), _by_keys(reader)
+        if not _keeps_position(source, reader):
+            return False
         if len(before) == len(after):
             return before == after
         if len(before) < len(after):
@@ -141,7 +143,7 @@ class Tracer:
         return Way(shortcuts, further, way.length + 1, stops, is_mixing and not stop)
 
     def _at_stop(self, node: Node, reader: Spot, is_mixing: bool) -> Remoteness:
-        cell, at = reader
+        cell, at = _by_keys(reader)
         own_name = node.scope.name if node.op == "return" else self._key(cell, STORES) or node.name
         return Remoteness(
             commands=remoteness.is_command(at[-1] if at else own_name, self._reading),
@@ -150,7 +152,7 @@ class Tracer:
         )
 
     def _between_stops(self, source: Spot, reader: Spot) -> Remoteness:
-        (giver, before), (taker, after) = source, reader
+        (giver, before), (taker, after) = _by_keys(source), _by_keys(reader)
         if taker.question is not evaluate or giver.question is returned:
             return DIRECT
         if remoteness.is_control_law(taker.key):
@@ -165,6 +167,22 @@ class Tracer:
 
 def _keys(at: Place) -> Place:
     return tuple(each for each in at if not is_positional(each))
+
+
+def _by_keys(spot: Spot) -> Spot:
+    return spot[0], _keys(spot[1])
+
+
+def _keeps_position(source: Spot, reader: Spot) -> bool:
+    """The first of a pair doesn't get a reading by way of the second."""
+    before, after = (next(filter(str.isdigit, at[:1]), None) for _, at in (source, reader))
+    node = reader[0].key if reader[0].question is evaluate else None
+    if node is not None and node.op == "part":
+        return before is None or before == node.name or not node.name.isdigit()
+    if node is not None and node.op == "tuple":
+        parts = node.args[int(after) :][:1] if after else node.args
+        return any(source[0].key in (part, *(part.definitions if part.op == "name" else ())) for part in parts)
+    return before is None or after is None or before == after
 
 
 def _takes_by_key(node: Node) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from uncertlint.catalogue.vocabulary import is_in, mentions, words
+from uncertlint.catalogue.vocabulary import is_in, mentions
 from uncertlint.flow import Node, Statement
 from uncertlint.flow.facts import STORES
 from uncertlint.project.fillings import unpaired
@@ -66,12 +66,12 @@ def _bare(node: Node) -> Node:
 def adjusts_value(link: Link) -> bool:
     if link.is_equality:
         return False
-    if not link.is_declared and is_in(next(iter(words(link.place.scope.name)), ""), "silent.tidying"):
+    if not link.is_declared and is_in(link.purpose, "silent.tidying"):
         return True
     user = link.condition.parent
     if user is None:
         return bool(link.arm) and (_reassigns(link) or _returns_adjusted(link) or _unwinds(link))
-    if user.op == "choice" and user.args[0] is link.condition:
+    if user is link.choice:
         return _both_stay(link, *user.args[1:]) or _are_reordered(*user.args[1:])
     if user.op == "call" and user.name == "where":
         # `np.where(test, a, b)`, or `a.where(test, b)`.

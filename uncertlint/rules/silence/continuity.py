@@ -49,8 +49,8 @@ def _all_stores_agree(link: Link) -> bool:
 
 def _outcomes(link: Link) -> Iterator[tuple[Node, Node, bool]]:
     """What one arm gives, what the other may give in its place, and whether the first does nothing else."""
-    choice, branch = link.place.parent, link.branch
-    if choice is not None and choice.op == "choice" and choice.args[0] is link.place:
+    choice, branch = link.choice, link.branch
+    if choice is not None:
         yield choice.args[1], choice.args[2], True
         yield choice.args[2], choice.args[1], True
     if branch is None or branch.kind == "while" or (result := _result(link.arm)) is None:

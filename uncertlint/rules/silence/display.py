@@ -10,18 +10,18 @@ UNIT_STEPS = (60, 1000, 1024, 3600, 1e6)
 
 def is_drawing(link: Link) -> bool:
     said = words(link.place.scope.name)
-    is_named = bool(said) and (is_in(said[0], "silent.drawing") or "plot" in said) and "and" not in said
+    is_named = (is_in(link.purpose, "silent.drawing") or "plot" in said) and "and" not in said
     return is_named and link.place.op == "compare" and not link.is_declared
 
 
 def picks_wording(link: Link) -> bool:
     """An arrow or a verb beside the figure that a text shows anyway, or the unit that it is written in."""
-    choice = _choice(link)
+    choice = link.choice
     if link.is_declared:
         return False
     if link.place.parent is not None and link.place.parent.op == "text":
         return True
-    if words(link.place.scope.name)[:1] == ("format",) and [each.kind for each in link.arm] == ["return"]:
+    if link.purpose == "format" and [each.kind for each in link.arm] == ["return"]:
         return True
     if link.limit == 0:
         return choice is not None and choice.parent is not None and choice.parent.op == "text"
@@ -39,7 +39,7 @@ def picks_style(link: Link) -> bool:
     """The name of a colour or an icon on a screen. A lamp's colour is a signal, and so a decision."""
     if link.is_declared:
         return False
-    if choice := _choice(link):
+    if choice := link.choice:
         while choice.parent is not None and choice.parent.op == "choice":
             choice = choice.parent
         return _is_text(choice.args[1]) and choice.parent is not None and _is_style(choice.parent)
@@ -68,8 +68,3 @@ def only_debugs(link: Link) -> bool:
     if branch is None or branch.orelse or link.is_declared:
         return False
     return all(each.kind == "expression" and each.head and each.head.name == "debug" for each in branch.body)
-
-
-def _choice(link: Link) -> Node | None:
-    choice = link.condition.parent
-    return choice if choice is not None and choice.op == "choice" and choice.args[0] is link.condition else None

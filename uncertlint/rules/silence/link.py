@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from uncertlint.catalogue.vocabulary import mentions
+from uncertlint.catalogue.vocabulary import mentions, words
 from uncertlint.flow import Node, Statement
 from uncertlint.project import Project, Reading
 from uncertlint.rules.shapes import EQUALITIES, carried_by, condition_of, name_of, terms
@@ -59,6 +59,17 @@ class Link:
         """The labels of the operand, and of `x` if it is `abs(x)`."""
         inner = carried_by(self.operand) if self.operand.op == "call" else ()
         return {each.label for each in (self.operand, *inner[:1])}
+
+    @cached_property
+    def purpose(self) -> str:
+        """The first word in the name of the function that it is in."""
+        return next(iter(words(self.place.scope.name)), "")
+
+    @cached_property
+    def choice(self) -> Node | None:
+        """The `a if ... else b` that it decides."""
+        user = self.condition.parent
+        return user if user is not None and user.op == "choice" and user.args[0] is self.condition else None
 
     @cached_property
     def condition(self) -> Node:

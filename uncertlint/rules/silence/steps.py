@@ -37,11 +37,7 @@ def finds_row(link: Link) -> bool:
 
 def picks_smoothing(link: Link) -> bool:
     """A filter that follows a rise faster than a fall: `alpha = fast if x > level else slow`."""
-    choice = link.condition.parent
-    if choice is not None and choice.op == "choice":
-        stores = choice.users
-    else:
-        stores = [each.own_values[-1] for each in link.arm if each.own_values]
+    stores = link.choice.users if link.choice else [each.own_values[-1] for each in link.arm if each.own_values]
     is_named = all(store.op == "bind" and is_in(head(store.name), "silent.smoothing") for store in stores)
     return bool(stores) and is_named and not link.is_declared
 
