@@ -128,3 +128,14 @@ def test_a_large_project_mostly_goes_on_computing_with_its_means(others, mark):
             accuracy > previous  #: UNC001
     """
     check(dedent(snippet) + others)
+
+
+def test_a_solvers_step_is_no_fitted_result_in_a_large_project():
+    snippet = """
+        import numpy as np
+        step = np.linalg.lstsq(jacobian, errors)[0]
+        gained = step * slope
+        ratio = actual / gained
+        ratio < 0.25  #: hint
+    """
+    check(dedent(snippet) + OTHER_FILES)

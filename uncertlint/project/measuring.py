@@ -20,7 +20,7 @@ ESTIMATES = {
     "correlation": Source(what="a sample's correlation", kind="statistic"),
     "shape": Source(what="a sample's shape", kind="statistic"),
     "importance": Source(what="a feature's estimated importance", kind="score"),
-    "neighbours": Source(what="a distance between samples", kind="score"),
+    "neighbours": Source(what="a distance between samples", kind="statistic"),
 }
 MEASUREMENT = Source(what="a measurement")
 BUS_WORD = Source(what="a value read from a sensor bus", kind="bus")

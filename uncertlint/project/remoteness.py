@@ -51,7 +51,7 @@ def of_function(names: Names, function: Node) -> Remoteness:
 
 def is_command(name: str, reading: Reading) -> bool:
     may_be_setting = reading.source is not None and reading.source.maybe_setting
-    return _is_chosen(name) or (may_be_setting and _is_adjusted(name))
+    return is_chosen(name) or (may_be_setting and _is_adjusted(name))
 
 
 def _varies(names: Names, node: Node) -> bool:
@@ -70,7 +70,7 @@ def is_control_law(node: Node) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _is_chosen(name: str) -> bool:
+def is_chosen(name: str) -> bool:
     """`duty`, `kp` and `target_temperature`; but not `target_distance`, which may be the distance to one."""
     word = head(name)
     if is_in(word, "silent.commands") or is_in(word, "chosen.pid_gains"):

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from uncertlint.catalogue.vocabulary import head, is_in, mentions
 from uncertlint.project import Reading
+from uncertlint.project.remoteness import is_chosen
 from uncertlint.project.timing import TIMINGS
 from uncertlint.project.trace import Way
 from uncertlint.rules.shapes import name_of
@@ -67,7 +68,7 @@ def _is_near(link: Link, reading: Reading, way: Way) -> bool:
     _, _, handovers, mixings = way.remoteness
     is_small = not link.project.is_large
     is_short = is_small and all(len(node.module.rows) <= LONG_MODULE for node in (link.place, reading.node))
-    if not is_short and _is_computed(reading) and not _is_a_result(link, way):
+    if not is_short and _is_computed(reading) and not _is_a_result(link, reading, way):
         return False
     names = (link.name, *map(name_of, link.terms[:4]), link.bound_name)
     is_named = link.place.op != "compare" or any(map(_names_an_estimate, names))
@@ -78,6 +79,8 @@ def _is_near(link: Link, reading: Reading, way: Way) -> bool:
         return False
     # One reading on both sides is more often geometry or a sort than a decision.
     is_on_both_sides = link.bound is not None and reading in link.project.evidence(link.bound).readings
+    # A getter for any entity is one reading here, and many in the program.
+    is_on_both_sides = is_on_both_sides and not (reading.source and reading.source.maybe_setting)
     is_untouched = not mixings and not is_on_both_sides and link.is_only("sensor", "gps")
     most_handovers = MOST_HANDOVERS * (is_small + (is_named or is_untouched)) + has_threshold
     return handovers + is_on_both_sides <= (0 if link.operator == "!=" else most_handovers)
@@ -87,16 +90,21 @@ def _is_computed(reading: Reading) -> bool:
     return reading.origin != "rate" and reading.source is not None and reading.source.kind in COMPUTED
 
 
-def _is_a_result(link: Link, way: Way) -> bool:
+def _is_a_result(link: Link, reading: Reading, way: Way) -> bool:
     """A large program takes means and makes fits at every turn, and mostly to go on computing with them."""
     own_names = [link.name, *map(name_of, link.terms[:2])]
-    if any(is_in(head(name), "quantities.judging") or is_in(head(name), "quantities.estimated") for name in own_names):
+    if any(is_in(head(name), "quantities.estimated") for name in own_names):
+        return True
+    # Least squares is also how a solver takes its steps.
+    if reading.source is not None and reading.source.kind == "fit" and way.remoteness.mixings > 1:
+        return False
+    if any(is_in(head(name), "quantities.judging") for name in own_names):
         return True
     is_limit = any(mentions(name_of(term), "silent.limits") for term in link.terms[:2])
     if is_limit or len(way.stops) > NEAR_A_RESULT:
         return False
     if any(map(_names_an_estimate, own_names)):
-        return way.remoteness.mixings <= 1
+        return max(way.remoteness.mixings, way.remoteness.handovers) <= 1
     is_judged = link.limit is not None or _names_a_limit(link.bound_name)
     return is_judged and not way.remoteness.mixings
 
@@ -109,7 +117,7 @@ def _names_a_limit(name: str) -> bool:
 def _names_an_estimate(name: str) -> bool:
     if is_in(head(name), "quantities.judging"):
         return True
-    if mentions(name, "chosen.wishes") or is_in(head(name), "silent.ends") or mentions(name, "quantities.places"):
+    if is_chosen(name) or is_in(head(name), "silent.ends") or mentions(name, "quantities.places"):
         return False
     return any(mentions(name, f"quantities.{each}") for each in ESTIMATES_NAMES)
 

@@ -99,7 +99,7 @@ def is_tolerance(link: Link) -> bool:
     is_computed = not link.readings or link.is_only("statistic", "fit", "score", "image", "prediction")
     if link.limit and abs(link.limit) <= (CONVERGENCE if is_computed else ROUNDING) and not link.is_only("gps"):
         return True
-    return is_computed and any(mentions(each.name, "silent.tolerances") for each in link.place.walk())
+    return is_computed and any(mentions(each.name, "silent.tolerances") for each in link.condition.walk())
 
 
 def is_protocol_byte(link: Link) -> bool:
