@@ -22,6 +22,10 @@ def magnitude(gx, gy):
     return np.sqrt(gx * gx + gy * gy)
 
 
+def length(*axes):
+    return np.sqrt(sum(x * x for x in axes))
+
+
 def sobel(x):
     smooth, steep = x[:-2] + 2 * x[1:-1] + x[2:], x[2:] - x[:-2]
     return magnitude(smooth[:, 2:] - smooth[:, :-2], steep[:, :-2] + 2 * steep[:, 1:-1] + steep[:, 2:])
@@ -73,6 +77,10 @@ def further_cases():
     counts, bands = images(2, 200, 4000), images(3, 0.05, 0.6)
     shot, disparity = list(np.sqrt(counts)), images(1, 4, 64)
     clouded = counts[0], np.where(bands[0] < 0.23, np.nan, counts[1])
+    other = np.random.default_rng(7)
+    share, sides = other.random(SHAPE), other.uniform(0.9, 1.1, (2, *SHAPE))
+    diamond = other.normal(0.175, 0.004, SHAPE) * np.array([share, 1 - share])
+    quotient = sides.prod(axis=0) / other.normal(1.125, 0.004, SHAPE)
     return {
         "NDVI with shot noise": (lambda a, b: (a - b) / (a + b), counts, shot, 0.2, 0.99),
         "NDVI, all close calls": (lambda a, b: (a - b) / (a + b), (counts[0], 0.6 * counts[0]), 40.0, 0.21, 0.9),
@@ -83,7 +91,7 @@ def further_cases():
         "`arctan2`": (np.arctan2, normals(2, 0, 0.3), 0.05, 0.5, 0.1),
         "magnitude": (magnitude, gradients(), 0.05, 0.1, 0.999),
         "magnitude, a sigma a pixel": (magnitude, gradients(), list(images(2, 0.02, 0.08)), 0.1, 0.1),
-        "length of three components": (lambda *v: np.sqrt(sum(x * x for x in v)), normals(3, 0, 1), 0.2, 1.5, 0.99),
+        "length of three components": (length, normals(3, 0, 1), 0.2, 1.5, 0.99),
         "`a * exp(-b)`": (lambda a, b: a * np.exp(-b), images(2, 0.5, 2), 0.1, 0.4, 0.999),
         "a ratio of two differences": (lambda a, b, c, d: (a + 1 - b) / (c + 2 - d), images(4, 0, 1), 0.03, 0.5, 0.999),
         "determinant of four": (lambda a, b, c, d: a * d - b * c, normals(4, 0, 1), 0.2, 0.1, 0.9),
@@ -92,13 +100,9 @@ def further_cases():
         "NDVI, a third of it NaN": (lambda a, b: (a - b) / (a + b), clouded, 40.0, 0.2, 0.1),
         "`a / b`, with `b` often near 0": (np.divide, bands[:2] - 0.05, 0.02, 1.0, 0.99),
         "magnitude, all close calls at a high α": (magnitude, circle(2, 0.248), 0.05, 0.1, 0.999),
-        "length of three, all close calls": (
-            lambda *v: np.sqrt(sum(x * x for x in v)),
-            circle(3, 0.14),
-            0.05,
-            0.1,
-            0.9,
-        ),
+        "length of three, all close calls": (length, circle(3, 0.14), 0.05, 0.1, 0.9),
+        "`abs(a) + abs(b)`, all close calls": (lambda a, b: abs(a) + abs(b), diamond, 0.05, 0.1, 0.9),
+        "`a * b / c`, all close calls": (lambda a, b, c: a * b / c, (*sides, quotient), 0.05, 1.0, 0.9),
         "a logistic score": (lambda a, b: 1 / (1 + np.exp(-a * b)), normals(2, 1, 1), 0.15, 0.7, 0.99),
     }
 

@@ -39,7 +39,7 @@ def test_elements_on_the_edges_of_the_zone(graph, readings, sigmas):
 @pytest.mark.parametrize("alpha", [0.001, 0.1, 0.9, 0.999])
 def test_a_magnitude_takes_far_fewer_points_than_sampling(alpha):
     gx, gy = np.random.default_rng(1).normal(0, 4, (2, 2000))
-    verdict = (np.hypot(Uncertain(gx, sigma=1), Uncertain(gy, sigma=1)) > 5).test(alpha)
+    verdict = (np.exp(np.hypot(Uncertain(gx, sigma=1), Uncertain(gy, sigma=1)) / 50) > np.exp(0.1)).test(alpha)
     lead = stats.logistic.ppf(stats.rice.sf(5, np.hypot(gx, gy))) - stats.logistic.ppf(alpha)
     assert verdict.decision[lead > 0.26].all() and not verdict.decision[lead < -0.26].any()
     assert verdict.conclusive.all() and verdict.samples.mean() < 150
@@ -84,7 +84,7 @@ def test_a_sliver_with_three_times_the_allowed_probability_is_noticed(outside):
 
 
 def test_a_stricter_error_rate_is_left_to_sampling():
-    close = np.hypot(Uncertain(np.full(3, 3.2), sigma=1), Uncertain(np.zeros(3), sigma=1)) > 2
+    close = np.hypot(Uncertain(np.full(3, 3.2), sigma=1), Uncertain(np.zeros(3), sigma=1.01)) > 2
     assert close.test(0.9).samples.max() < 400 < close.test(0.9, error=1e-4).samples.min()
 
 
@@ -94,3 +94,44 @@ def test_missing_and_noiseless_pixels_among_close_calls():
     assert (grown >= 1).pr(0.999).tolist() == [False, True, True, True, False]
     assert (grown > 1).pr(0.01).tolist() == [False, True, False, False, True]
     assert (~(grown > 1)).pr(0.9).tolist() == [True, False, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("graph", "means", "sigmas", "low", "high", "alpha"),
+    [
+        (lambda a: a * a, [0.82], [1], 0.0063, 0.0113, 0.01),
+        (lambda a: np.cos(3 * a), [0.0], [0.34], 0.9862, 0.9951, 0.1),
+        (lambda a: np.cos(3 * a), [-1.0], [0.39], -0.9093, -0.8873, 0.01),
+        (lambda a, b: (a * a) ** (2 * a) + b, [6.0, 0.0], [0.78, 1], 7.2228e17, 7.7357e17, 0.001),
+        (
+            lambda a, b, c: np.sin(c - a + 0.05 * np.minimum(a, b)),
+            [-1.43, 1.24, -0.46],
+            [0.1, 0.1, 0.04],
+            0.784,
+            0.7867,
+            0.01,
+        ),
+    ],
+)
+def test_a_thin_band_on_a_curve_is_not_stepped_over(graph, means, sigmas, low, high, alpha):
+    draws = graph(*np.random.default_rng(0).normal(means, sigmas, (200_000, len(means))).T)
+    likely = np.mean((draws > low) & (draws < high)) > alpha
+    value = graph(*(Uncertain([mean], sigma=sigma) for mean, sigma in zip(means, sigmas, strict=True)))
+    band = abs(value - (low + high) / 2) < (high - low) / 2
+    assert band.pr(alpha) == ((value > low) & (value < high)).pr(alpha) == likely
+    assert (~band).pr(1 - alpha) != likely
+
+
+def test_a_thin_wedge_beside_the_cut_of_arctan2_is_noticed():
+    y, x = Uncertain(np.zeros(20), sigma=1), Uncertain(np.linspace(-1, 0, 20), sigma=1)
+    assert not (np.arctan2(y, x) > 0.015 - np.pi).pr(0.999).any()
+
+
+def test_a_scalars_hypot_may_meet_an_array():
+    length = np.hypot(Uncertain(3.0, sigma=0.1), Uncertain(4.0, sigma=0.2))
+    assert (length * Uncertain([1.0, 2.0], sigma=0.01) > 7).pr().tolist() == [False, True]
+
+
+def test_events_may_be_multiplied_and_made_absolute():
+    event = np.exp(Uncertain([-5.0, 5.0], sigma=1)) > 1
+    assert (event * event).pr().tolist() == abs(event).pr().tolist() == [False, True]

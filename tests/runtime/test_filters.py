@@ -68,3 +68,15 @@ def test_ten_times_the_steps_visit_about_ten_times_the_nodes(steps, readings, mo
         return len(visits)
 
     assert work(600) < 15 * work(60)
+
+
+def test_a_large_error_that_two_states_share_cancels_in_their_difference():
+    one = other = Uncertain(0.0, sigma=1e9)
+    for _ in range(60):
+        one, other = one + Uncertain(0.0, sigma=1), other + Uncertain(0.0, sigma=1)
+        assert (one + other).std() == pytest.approx(2e9)
+    gap = one - other
+    for _ in range(60):
+        gap = gap + Uncertain(0.0, sigma=1)
+        assert (gap + one).std() == pytest.approx(1e9)
+    assert gap.std() == pytest.approx(180**0.5)

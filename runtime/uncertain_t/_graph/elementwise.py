@@ -69,7 +69,7 @@ def _hypot(x: Any, y: Any) -> Any:
             squares = np.square(x, dtype=float) + np.square(y, dtype=float)
     except FloatingPointError:
         return np.hypot(x, y)
-    return np.sqrt(squares, out=squares)
+    return np.sqrt(squares, out=squares if squares.ndim else None)
 
 
 def _power(base: Any, exponent: Any) -> Any:

@@ -146,3 +146,8 @@ def dressed(result: Any, like: Any) -> Any:
 def filling(result: Any, node: Node) -> Any:
     """A result broadcast to the node's shape, and dressed as its value is."""
     return dressed(np.array(np.broadcast_to(result, node._shape)), node._value)
+
+
+def truths(value: Any) -> Array:
+    """An array event's plain answers, without labels. A missing one is false."""
+    return value.astype(bool, copy=False) if type(value) is np.ndarray else np.asarray(floats(value) > 0)

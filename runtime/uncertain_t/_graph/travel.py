@@ -44,14 +44,15 @@ def bearing(lat1: Any, lon1: Any, lat2: Any, lon2: Any) -> Any:
 
 
 @cache
-def _quadrature() -> tuple[Array, Array]:
+def quadrature() -> tuple[Array, Array]:
+    """Gauss's nodes and weights, from 0 to 1."""
     nodes, weights = np.polynomial.legendre.leggauss(32)
     return (nodes + 1) / 2, weights / 2
 
 
 def _beyond(radius: Array, cut: Array) -> Array:
     """Pr[distance > cut], all in sigmas. The error across the track is radius * sin(angle), which keeps it smooth."""
-    nodes, weights = _quadrature()
+    nodes, weights = quadrature()
     reach = np.arcsin(np.minimum(1.0, _FAR / radius))
     angles = reach[:, None] * nodes
     across, ahead = radius[:, None] * np.sin(angles), radius[:, None] * np.cos(angles)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._graph.node import Node
+from .._graph.node import Node, postorder
 
 
 def _one_sign(factor: Any) -> bool:
@@ -37,6 +37,11 @@ def peel(node: Node) -> tuple[Node, Any, Any]:
             break
         node, slope = inner, slope * factor
     return node, slope, offset
+
+
+def linear_walk(root: Node, stop: Callable[[Node], Any] | None = None) -> list[Node]:
+    """The nodes from the root down to the outermost that aren't linear, or are a `stop`."""
+    return postorder([root], lambda node: (stop and stop(node)) or node._op.terms(node._args) is None)
 
 
 def linear_parts(order: list[Node], stop: Callable[[Node], Any] | None = None) -> tuple[Any, dict[Node, Any]]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from .._graph.elementwise import AND, UPWARD
 from .._graph.node import EXACT, Node
-from .._graph.plain import dressed, floats, is_boolean, operand, snapshot
+from .._graph.plain import dressed, floats, is_boolean, operand, snapshot, truths
 from .._graph.streams import Stream
 from . import regions, summaries
 from .elements.stages import decide_each
@@ -110,8 +110,7 @@ def test(event: Node, alpha: float, width: float, error: float, *, details: bool
 def _sampled(event: Node, plan: Plan, sprt: Sprt, details: bool) -> Verdict:
     if not event._shape:
         return sprt.run(partial(count_hits, Program(plan), Stream()))
-    plain = event._value if type(event._value) is np.ndarray else floats(event._value) > 0
-    result = decide_each(marginal_plan(plan), sprt, plain.astype(bool, copy=False), details=details)
+    result = decide_each(marginal_plan(plan), sprt, truths(event._value), details=details)
     if details:
         return Verdict(*(_shaped(each, event) for each in result))
     return Verdict(_shaped(result.decision, event), None, None)

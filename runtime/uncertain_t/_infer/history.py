@@ -7,15 +7,15 @@ nodes that carry it.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._graph.node import Node, postorder
+from .._graph.node import Node
 from .._graph.sources import NORMAL
 from .._graph.structure import Gather
-from .affine import linear_parts
+from .affine import linear_parts, linear_walk
 
 _LONG_WALK = 32  # nodes
 _MOST_CARRIED = 16  # values from before a checkpoint; their covariances take time by the square
@@ -53,7 +53,7 @@ class _Checkpoint:
         if reading := _reading(node):
             return _Sum(0.0, {reading: 1.0})
         if id(node) not in self.sums:
-            self.sums[id(node)] = _as_sum(*linear_parts(_walk(node, self._is_variable), self._is_variable))
+            self.sums[id(node)] = _as_sum(*linear_parts(linear_walk(node, self._is_variable), self._is_variable))
         return self.sums[id(node)]
 
     def mean(self, value: _Sum) -> Any:
@@ -68,6 +68,12 @@ class _Checkpoint:
             if other in b.factors
         ]
 
+    def variance(self, value: _Sum) -> Any:
+        """None if its terms cancel so nearly that rounding would show."""
+        terms = self.terms(value, value)
+        total = sum(terms)
+        return None if len(terms) > len(value.factors) and np.any(total < _CANCELLED * sum(map(abs, terms))) else total
+
     def has_read(self, reading: _Reading) -> bool:
         whole = _Reading(reading.key, None)
         return reading in self.read or whole in self.read or (reading == whole and reading.key in self.read)
@@ -79,10 +85,6 @@ def _reading(node: Node) -> _Reading | None:
     if node._sigma and isinstance(node._op, Gather):
         return _Reading(node._first, int(node._op.positions[0]))
     return None
-
-
-def _walk(root: Node, stop: Callable[[Node], Any]) -> list[Node]:
-    return postorder([root], lambda node: stop(node) or node._op.terms(node._args) is None)
 
 
 def _as_sum(constant: Any, parts: dict[Node, Any]) -> _Sum:
@@ -116,19 +118,32 @@ def _joint(ends: list[Node], stops: dict[Node, _Checkpoint]) -> _Checkpoint | No
         return None
     sums = {name: earlier.sum_for(node) for name, node in carried.items()}
     for name, value in sums.items():
+        if (variance := earlier.variance(value)) is None:
+            return None
         joint.means[name] = earlier.mean(value)
-        joint.covariances[name] = {other: sum(earlier.terms(value, theirs)) for other, theirs in sums.items()}
+        joint.covariances[name] = {
+            other: variance if theirs is value else sum(earlier.terms(value, theirs)) for other, theirs in sums.items()
+        }
     return joint
+
+
+def _of_readings(mean: Any, parts: dict[Node, Any]) -> tuple[Any, Any]:
+    """A short cut for a few separate readings."""
+    variance: Any = 0.0
+    for node, factor in parts.items():
+        spread = factor * node._args[1]
+        mean, variance = mean + factor * node._args[0], variance + spread * spread
+    return mean, variance**0.5
 
 
 def _moments(order: list[Node], stops: dict[Node, _Checkpoint]) -> tuple[Any, Any] | None:
     constant, parts = linear_parts(order, stops.get)
+    if len(order) <= _LONG_WALK and len({node._first for node in parts if node._op is NORMAL}) == len(parts):
+        return _of_readings(constant, parts)
     if (joint := _joint(list(parts), stops)) is None:
         return None
     value = _as_sum(constant, parts)
-    terms = joint.terms(value, value)
-    variance = sum(terms)
-    if len(terms) > len(value.factors) and np.any(variance < _CANCELLED * sum(map(abs, terms))):
+    if (variance := joint.variance(value)) is None:
         return None
     if len(order) > _LONG_WALK:
         joint.read.update(each for name in joint.means if isinstance(name, _Reading) for each in (name, name.key))
@@ -147,5 +162,5 @@ def elementwise_moments(root: Node) -> tuple[Any, Any] | None:
             stops[node] = checkpoint
         return checkpoint is not None
 
-    moments = _moments(_walk(root, at_checkpoint), stops)
-    return _moments(_walk(root, lambda node: False), {}) if moments is None and stops else moments
+    moments = _moments(linear_walk(root, at_checkpoint), stops)
+    return _moments(linear_walk(root), {}) if moments is None and stops else moments

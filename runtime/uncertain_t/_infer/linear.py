@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from .._graph.elementwise import SUBTRACT
 from .._graph.node import Node, postorder
 from .._graph.plain import Array
 from .._graph.sources import NORMAL
@@ -37,6 +38,23 @@ def normal_moments(root: Node) -> tuple[Any, Any] | None:
         if any(node._op.keyed and node._op is not NORMAL for node in order):
             return None
         return _sparse(order)
+
+
+def same(a: Node, b: Node) -> bool:
+    """Whether two nodes are one value, as `x + y` written twice is."""
+    if a is b:
+        return True
+    if a._shape != b._shape or independent(a, b):
+        return False
+    gap = normal_moments(Node._make(SUBTRACT, (a, b), None, a._shape))
+    return gap is not None and not np.any(gap[0]) and not np.any(gap[1])
+
+
+def independent(a: Any, b: Any) -> bool:
+    if getattr(a, "_sigma", None) and getattr(b, "_sigma", None) and (a._last < b._first or b._last < a._first):
+        return True
+    left, right = ({node._first for node in postorder([side]) if node._op.keyed} for side in (a, b))
+    return left.isdisjoint(right)
 
 
 def _merged(parts: list[Entries], size: int) -> Entries:

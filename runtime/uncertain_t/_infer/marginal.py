@@ -7,12 +7,13 @@ the elements move together is lost.
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 
 from .._graph.elementwise import ADD, MULTIPLY
-from .._graph.node import Node, Shape
+from .._graph.node import Node, Shape, postorder
 from .._graph.plain import Array
 from .._graph.sources import NORMAL
 from .._graph.structure import Structural, broadcast_elements
@@ -31,7 +32,7 @@ def marginal_plan(plan: Plan) -> Plan:
     if plan.aligned or plan.size < _FEWEST_ELEMENTS or (split := _split(plan)) is None:
         return plan
     inputs, outer = split
-    moments = _joint_moments(inputs, plan) if len(inputs) <= _MOST_INPUTS else None
+    moments = joint_moments(inputs, plan.shape) if len(inputs) <= _MOST_INPUTS else None
     if moments is None:
         return plan
     rebuilt = dict(zip(inputs, _correlated_normals(*moments, plan.shape), strict=True))
@@ -47,7 +48,7 @@ def _split(plan: Plan) -> tuple[list[Node], list[Node]] | None:
     for node in plan.order:
         op, args = node._op, [arg for arg in node._args if isinstance(arg, Node)]
         curved = any(arg in outer for arg in args)
-        if (op.keyed and op is not NORMAL) or (isinstance(op, Structural) and (curved or op.fan_in > _MOST_TERMS)):
+        if (op.keyed and op is not NORMAL) or (isinstance(op, Structural) and curved):
             return None
         if op.elementwise and op is not NORMAL and (curved or op.terms(node._args) is None):
             if not node._shape:  # its function may take only one column of draws, as a lifted one does
@@ -57,15 +58,25 @@ def _split(plan: Plan) -> tuple[list[Node], list[Node]] | None:
     return (list(inputs), list(outer)) if outer else None
 
 
-def _joint_moments(inputs: list[Node], plan: Plan) -> tuple[Array, list[Array]] | None:
+def _may_expand(node: Node) -> bool:
+    op = node._op
+    if isinstance(op, Structural):
+        return op.fan_in <= _MOST_TERMS
+    return op is NORMAL or (not op.keyed and op.terms(node._args) is not None)
+
+
+def joint_moments(inputs: list[Node], shape: Shape) -> tuple[Array, list[Array]] | None:
     """Each input's mean, and its covariance with each earlier input and itself, at every element."""
-    means = np.empty((len(inputs), plan.size))
-    covariances = [np.empty((place + 1, plan.size)) for place in range(len(inputs))]
-    for start in range(0, plan.size, _BLOCK):
-        elements, block = np.arange(start, min(start + _BLOCK, plan.size)), slice(start, start + _BLOCK)
+    if not all(map(_may_expand, postorder(inputs))):
+        return None
+    size = math.prod(shape)
+    means = np.empty((len(inputs), size))
+    covariances = [np.empty((place + 1, size)) for place in range(len(inputs))]
+    for start in range(0, size, _BLOCK):
+        elements, block = np.arange(start, min(start + _BLOCK, size)), slice(start, start + _BLOCK)
         earlier: list[Expansion] = []
         for node, mean, covariance in zip(inputs, means, covariances, strict=True):
-            expansion = Expansion(node, broadcast_elements(elements, plan.shape, node._shape), share=False)
+            expansion = Expansion(node, broadcast_elements(elements, shape, node._shape), share=False)
             if not expansion.linear:
                 return None
             mean[block] = expansion.mean

@@ -1,7 +1,8 @@
 """Exact probabilities for thresholds and bands.
 
 A comparison is traced back through shifts, multiples and `abs` to an interval of one *pivot* value. If the pivot is
-normal, or has a known cdf, that gives its probability. Intervals of one pivot intersect; unrelated events multiply.
+normal, a length of normals, or has a known cdf, that gives its probability. Intervals of one pivot intersect;
+unrelated events multiply.
 """
 
 from __future__ import annotations
@@ -12,12 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._graph.elementwise import ABSOLUTE, AND, NOT, OR, SUBTRACT, UPWARD, XOR
-from .._graph.node import Node, postorder
-from .._graph.plain import REAL, floats
+from .._graph.node import Node
+from .._graph.plain import REAL, floats, truths
 from .._graph.sources import Variable, normal_cdf
 from .._graph.streams import normal_quantile
 from .affine import is_negative, peel
-from .linear import normal_moments
+from .chi import RAREST
+from .lengths import as_length
+from .linear import independent, normal_moments, same
 
 _MAX_CONNECTIVES = 64
 _CONNECTIVES = (AND, OR, XOR, NOT)
@@ -37,7 +40,7 @@ class Region(NamedTuple):
         return Region(self.pivot, self.low, self.high, not self.inside)
 
 
-def _region(comparison: Node) -> Region | None:
+def region_of(comparison: Node) -> Region | None:
     (node, cut), upward = comparison._args, UPWARD[comparison._op]
     if not isinstance(node, Node):
         node, cut, upward = cut, node, not upward
@@ -61,23 +64,6 @@ def _region(comparison: Node) -> Region | None:
         node = node._args[0]
         edge, inside = (high, True) if low is None else (low, False)
         low, high = -edge, edge
-
-
-def _same(a: Node, b: Node) -> bool:
-    """Whether two pivots are one value, as `x + y` written twice is."""
-    if a is b:
-        return True
-    if a._shape != b._shape or independent(a, b):
-        return False
-    gap = normal_moments(Node._make(SUBTRACT, (a, b), None, a._shape))
-    return gap is not None and not np.any(gap[0]) and not np.any(gap[1])
-
-
-def independent(a: Any, b: Any) -> bool:
-    if getattr(a, "_sigma", None) and getattr(b, "_sigma", None) and (a._last < b._first or b._last < a._first):
-        return True
-    left, right = ({node._first for node in postorder([side]) if node._op.keyed} for side in (a, b))
-    return left.isdisjoint(right)
 
 
 def _intersection(a: Region, b: Region) -> Region | None:
@@ -111,6 +97,8 @@ def _mass(region: Region, event: Node) -> Any:
         if below is None or above is None:
             return None
         mass = above - below
+    elif not event._shape and (length := as_length(pivot)):
+        mass = (1.0 if high is None else length.below(high)) - (0.0 if low is None else length.below(low))
     else:
         return None
     if isinstance(mass, float):  # a NaN is left to sampling, which knows what each comparison makes of it
@@ -134,7 +122,7 @@ def _connected(node: Node, found: list[Any]) -> Any:
     if op is NOT:
         return found[0].opposite() if isinstance(found[0], Region) else 1 - found[0]
     a, b = found
-    if isinstance(a, Region) and isinstance(b, Region) and op is not XOR and _same(a.pivot, b.pivot):
+    if isinstance(a, Region) and isinstance(b, Region) and op is not XOR and same(a.pivot, b.pivot):
         if op is AND:
             return _intersection(a, b)
         neither = _intersection(a.opposite(), b.opposite())
@@ -150,7 +138,7 @@ def _connected(node: Node, found: list[Any]) -> Any:
 def describe(event: Node) -> Any:
     """The event as a Region, or else its probability, or else None."""
     if event._op in UPWARD:
-        return _region(event)
+        return region_of(event)
     nodes = [event]
     for node in nodes:
         if node._op in _CONNECTIVES and len(nodes) < _MAX_CONNECTIVES:
@@ -160,7 +148,7 @@ def describe(event: Node) -> Any:
     found: dict[Node, Any] = {}
     for node in reversed(nodes):
         if node._op in UPWARD:
-            found[node] = _region(node)
+            found[node] = region_of(node)
         else:
             found[node] = _connected(node, [found[a] if isinstance(a, Node) else (a != 0) * 1.0 for a in node._args])
         if found[node] is None:
@@ -181,6 +169,8 @@ def decide(event: Node, found: Any, alpha: float) -> Any:
         if normal and np.all(normal[1] > 0) and np.all(np.isfinite(cut)):  # a moved threshold: one pass
             margin = normal_quantile(alpha) * normal[1]
             return normal[0] < cut - margin if found.low is None else normal[0] > cut + margin
+        if not normal and RAREST <= alpha <= 1 - RAREST and (length := as_length(found.pivot)):
+            return length.decide(cut, found.high is None, alpha, truths(event._value))
     chance = _as_probability(found, event)
     return None if chance is None else chance > alpha
 

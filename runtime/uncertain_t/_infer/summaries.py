@@ -16,7 +16,7 @@ from . import regions, tallies
 from .affine import is_negative, linear_parts, peel
 from .draws import whole_if_counted
 from .finite import is_finite, possible_worlds
-from .linear import normal_moments
+from .linear import independent, normal_moments
 from .marginal import marginal_plan
 from .plan import Plan
 from .program import Program
@@ -89,7 +89,7 @@ def _closed_mean(node: Node) -> Any:
 def _mean_of_part(node: Node) -> Any:
     """A closed form, or the product of two unrelated ones, such as an event and its cost."""
     is_product = node._op is MULTIPLY and all(isinstance(arg, Node) for arg in node._args)
-    if not (is_product and regions.independent(*node._args)):
+    if not (is_product and independent(*node._args)):
         return _closed_mean(node)
     product = 1.0
     for pivot, slope, offset in map(peel, node._args):

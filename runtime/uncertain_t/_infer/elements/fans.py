@@ -1,4 +1,4 @@
-"""A fan of rays from the origin, as a rule for integrating over independent standard normal errors.
+"""A fan of rays from the origin, as a rule for integrating over two or more independent standard normal errors.
 
 The rays are in order of their angle from the first axis, and closer together near it, where a rare outcome is
 expected. Each has evenly spaced stops, the first just behind the origin.
@@ -41,20 +41,17 @@ class Fan:
     def __init__(self, sources: int, rare: float, level: int) -> None:
         depth, tails = -normal_quantile(rare), _beyond(sources)
         reach = float(_RADII[np.argmax(tails < _UNSEEN * rare)])
-        stops = math.ceil(reach / _FIRST_GAP * 2 ** (level / 2 if sources > 1 else level + 2) + 0.5)
+        stops = math.ceil(reach / _FIRST_GAP * 2 ** (level / 2) + 0.5)
         self.gap = reach / (stops - 0.5)
         self.radii = (np.arange(stops + 1) - 0.5) * self.gap
         # The probability of being further out than each place that halving can reach.
         self.tails = np.interp(np.linspace(self.radii[0], reach, (stops << HALVINGS) + 1), _RADII, tails)
-        if sources == 1:
-            self.directions, self.weights = np.array([[1.0], [-1.0]]), np.full(2, 0.5)
-        else:
-            count, crowding = _FIRST_RAYS << level, min(depth / 5, 0.6)
-            even = (np.arange(count) + 0.5) / count
-            angles = math.pi * even * (1 - crowding + crowding * even)
-            weights = np.sin(angles) ** (sources - 2) * (1 - crowding + 2 * crowding * even)
-            self.directions = np.column_stack([np.cos(angles), np.sin(angles)[:, None] * _sideways(count, sources - 1)])
-            self.weights = weights / weights.sum()
+        count, crowding = _FIRST_RAYS << level, min(depth / 5, 0.6)
+        even = (np.arange(count) + 0.5) / count
+        angles = math.pi * even * (1 - crowding + crowding * even)
+        weights = np.sin(angles) ** (sources - 2) * (1 - crowding + 2 * crowding * even)
+        self.directions = np.column_stack([np.cos(angles), np.sin(angles)[:, None] * _sideways(count, sources - 1)])
+        self.weights = weights / weights.sum()
         self.points = (self.radii[:, None, None] * self.directions).reshape(-1, sources)
         flat = np.interp(depth / self.directions[:, 0].clip(1e-9), _RADII, tails)
         on_target = (self.weights @ flat) ** 2 / (self.weights @ flat**2) / self.weights.max()

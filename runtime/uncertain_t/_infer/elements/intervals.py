@@ -1,7 +1,7 @@
 """Interval arithmetic: the least and the greatest that each node can be, when each reading is within a range.
 
-Bounds may be too wide, never too narrow. A NaN at either end means that nothing is known, as near a pole or the edge
-of a domain. An event's bounds are whether it must hold, and whether it may.
+Bounds may be too wide, never too narrow. A NaN at either end means that nothing is known, as near a pole, a wrap or
+the edge of a domain. An event's bounds are whether it must hold, and whether it may.
 """
 
 from __future__ import annotations
@@ -54,6 +54,8 @@ def _spans_zero(arg: Bounds) -> Any:
 
 def _size(arg: Bounds) -> Bounds:
     low, high = arg
+    if np.result_type(low).kind == "b":
+        return arg
     return np.maximum(np.maximum(low, 0.0 - high), 0.0), np.maximum(0.0 - low, high)
 
 
@@ -62,7 +64,7 @@ def _even(function: Any, *args: Bounds) -> Bounds:
 
 
 def _product(function: Any, left: Bounds, right: Bounds) -> Bounds:
-    return _even(np.square, left) if left is right else _at_corners(function, left, right)
+    return _rising(function, *[_size(left)] * 2) if left is right else _at_corners(function, left, right)
 
 
 def _quotient(function: Any, *args: Bounds) -> Bounds:
@@ -92,23 +94,19 @@ def _tangent(function: Any, arg: Bounds) -> Bounds:
 
 
 def _angle(function: Any, y: Bounds, x: Bounds) -> Bounds:
-    low, high = _at_corners(function, y, x)
-    cut = _spans_zero(y) & (x[0] <= 0) & (low <= high)
-    return np.where(cut, -math.pi, low), np.where(cut, math.pi, high)
+    return _unless(_spans_zero(y) & (x[0] <= 0), _at_corners(function, y, x))
 
 
 def _remainder(function: Any, arg: Bounds, period: Bounds) -> Bounds:
     low, high = (function(each, period[0]) for each in arg)
-    span = np.subtract(arg[1], arg[0], dtype=float)
-    wraps = (low > high) | (span >= period[0])
-    unknown = (period[0] != period[1]) | (period[0] <= 0) | ~(span < _MOST_CYCLES * period[0])
-    return _unless(unknown, (low * ~wraps, np.where(wraps, period[0], high)))
+    wraps = (low > high) | (np.subtract(arg[1], arg[0], dtype=float) >= period[0])
+    return _unless(wraps | (period[0] != period[1]) | (period[0] <= 0), (low, high))
 
 
 def _truth(arg: Bounds) -> Bounds:
     if np.result_type(arg[0]).kind == "b":
         return arg
-    return (arg[0] > 0) | (arg[1] < 0), (arg[0] != 0) | (arg[1] != 0)
+    return ((arg[0] > 0) | (arg[1] < 0)) & (arg[0] <= arg[1]), (arg[0] != 0) | (arg[1] != 0)
 
 
 def _logical(function: Any, *args: Bounds) -> Bounds:

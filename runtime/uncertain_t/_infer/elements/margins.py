@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ..._graph.node import Node
 from ..._graph.plain import Array
 from ..plan import Plan
 from ..program import Program
+from ..regions import region_of
 
 _STEP = 0.25  # in sigmas, for a slope
 _LIMITS = (np.minimum, np.maximum, np.clip)
@@ -25,13 +27,21 @@ def with_margins(plan: Plan) -> Plan:
     Each limit, as in `minimum` or `clip`, gets one too, since whatever its value does beyond it would go unseen.
     """
     margins = [
-        Node._make(_MARGIN if node._op in UPWARD else _HEADROOM, (node._args[0], other), None, node._shape)
+        Node._make(_MARGIN if node._op in UPWARD else _HEADROOM, sides, None, node._shape)
         for node in plan.order
         if node._op in UPWARD or node._op.function in _LIMITS
-        for other in node._args[1:]
-        if isinstance(node._args[0], Node) or isinstance(other, Node)
+        for sides in _sides(node)
+        if any(isinstance(side, Node) for side in sides)
     ]
     return Plan([*plan.roots, *margins])
+
+
+def _sides(node: Node) -> list[tuple[Any, Any]]:
+    """A band written with `abs` has a margin for each edge, or a step across the whole of it would go unseen."""
+    region = region_of(node) if node._op in UPWARD and sum(isinstance(arg, Node) for arg in node._args) == 1 else None
+    if region and region.low is not None and region.high is not None:
+        return [(region.pivot, region.low), (region.pivot, region.high)]
+    return [(node._args[0], other) for other in node._args[1:]]
 
 
 def evaluate(program: Program, errors: Sequence[Array] | Array) -> list[Array]:

@@ -56,8 +56,6 @@ def fans(sources: int, sprt: Sprt) -> Iterator[Fan]:
 def _frames(margins: Plan, elements: Array, alpha: float) -> Array:
     """Reflections that take the first axis towards each element's nearest boundary: (source, axis, element)."""
     program, sources = Program(margins, elements), len(margins.sources)
-    if sources == 1:
-        return np.ones((1, 1, len(elements)))
     direction, distance = to_boundary(program, np.zeros((sources, 1)))
     mirror = -to_boundary(program, direction * np.minimum(distance, abs(normal_quantile(alpha))))[0]
     mirror[0] += 1
@@ -105,7 +103,9 @@ def _scan(program: Program, rays: Fan, frames: Array, ranges: Array) -> _Scan:
         resolved &= remote | (spanned & ~_has_spike(margin, seen))
         if rays.luck:
             even &= remote | _is_even(margin, seen)
-    suspect[:-1] |= twice & (holds[1:] == holds[:-1])
+    stepped_over = twice & (holds[1:] == holds[:-1])
+    suspect[:-1] |= stepped_over
+    resolved &= ~stepped_over[0].any(axis=0)  # a thin band through the origin lies mostly between the rays
     return _Scan(holds, suspect, resolved, even)
 
 
@@ -129,8 +129,6 @@ def _turning_places(program: Program, rays: Fan, headings: Array, stop: Array, b
 
 def _unevenness(along: Array, rays: Fan) -> Array:
     """The standard error of the rays' mean, if all that one differs from its two neighbours were chance."""
-    if len(along) == 2:  # on a line, two rays are all that there are
-        return np.zeros(along.shape[1])
     bends = np.diff(along, 2, axis=0, prepend=along[:1], append=along[-1:])
     return np.asarray(np.sqrt(rays.weights**2 @ bends**2 / 6))
 
@@ -167,7 +165,7 @@ def _margin_bounds(margins: Plan, elements: Array, alpha: float) -> Array:
 
 
 def can_follow(margins: Plan, elements: Array, alpha: float) -> Array:
-    """Which elements have no pole, edge of a domain or rapid cycle within reach."""
+    """Which elements have no pole, wrap, edge of a domain or rapid cycle within reach."""
     return np.asarray(~np.isnan(_margin_bounds(margins, elements, alpha)).any(axis=(0, 1)))
 
 

@@ -14,7 +14,7 @@ from ..plan import Plan
 from ..program import Program
 from ..sampling import Batch, tiles
 from ..sprt import Sprt, Verdict
-from . import boxes, rays
+from . import boxes, halves, rays
 from .fans import Fan
 from .intervals import can_bound
 from .margins import with_margins
@@ -32,6 +32,7 @@ class _Stages:
         self.conclusive = np.ones(plan.size if details else 0, dtype=bool)
         self.samples = np.zeros(plan.size if details else 0, dtype=np.int64)
         self.margins = with_margins(plan) if len(plan.sources) <= _MOST_SOURCES and can_bound(plan) else None
+        self.single = len(plan.sources) == 1
         self.stream = Stream()
         self.batches: dict[int, Batch] = {}
 
@@ -39,7 +40,7 @@ class _Stages:
         if self.margins:
             elements = self._by_boxes(self.margins, elements)
         originals, distinct = _alike(self.plan, elements)
-        self._by_draws_and_rays(distinct)
+        self._by_draws_and_rays(self._by_halves(distinct) if self.margins and self.single else distinct)
         for result in (self.decision, self.conclusive, self.samples) if self.details else (self.decision,):
             result[elements] = result[originals]
 
@@ -52,9 +53,18 @@ class _Stages:
             left.append(tile[~(passes | fails)])
         return np.concatenate(left)
 
+    def _by_halves(self, elements: Array) -> Array:
+        """Gives the elements that are left."""
+        left = [elements[:0]]
+        for tile in tiles(elements, _BOX_TILE):
+            decision, sure, points = halves.decide(self.plan, tile, self.sprt)
+            self._record(tile, decision, sure, points)
+            left.append(tile[~sure])
+        return np.concatenate(left)
+
     def _by_draws_and_rays(self, elements: Array) -> None:
         """The two take turns at about equal cost, so an element pays little more than the one that suits it."""
-        fans = rays.fans(len(self.plan.sources), self.sprt) if self.margins else iter(())
+        fans = rays.fans(len(self.plan.sources), self.sprt) if self.margins and not self.single else iter(())
         hits, fan = np.zeros(len(elements), dtype=np.int64), next(fans, None)
         for count, total in self.sprt.batches(_FIRST_DRAWS):
             if fan and total > len(fan.points):
