@@ -100,6 +100,12 @@ class Uncertain(PandasMethods):
         return distributions.proportion(cls, k, n)
 
     @classmethod
+    def accuracy_gain(cls, truth: Any, new: Any, old: Any) -> Self:
+        """How much larger a share of the same examples the `new` predictions get right than the `old`."""
+        truth, new, old = (np.asarray(labels).reshape(len(labels), -1) for labels in (truth, new, old))
+        return cls.mean_of((new == truth).all(axis=1).astype(float) - (old == truth).all(axis=1))
+
+    @classmethod
     def magnitude(cls, value: Any, sigma: Any, axes: int) -> Self:
         """The length of a vector, known only by its measured length `value`, whose `axes` each have this sigma."""
         length: Self = magnitude(cls(value, sigma), sigma, axes)
