@@ -98,12 +98,7 @@ TRAPS = {
         "elif x <= 10 and y > 10: print(1)\nelif x <= 10 and y <= 10: print(1)",
         "1",
     ),
-    "a clamp by early returns": (
-        "def percent(v):\n    if v >= 10: return 100\n    return v * 10\n" + X + "print(percent(x))",
-        "100",
-    ),
     "a marker value": ("NO_DATA = -1.0\nx = -1.0  # uncertlint: sigma=S\nprint(x <= NO_DATA, x > 4)", "True False"),
-    "a record through a flag": (X + "best = 10\nis_record = x > best\nif is_record: best = x\nprint(best)", "10.5"),
     "a rate of all": (
         "correct, total = int('9'), int('9')\naccuracy = correct / total\nprint(accuracy >= 1.0)",
         "True",

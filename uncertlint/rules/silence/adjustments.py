@@ -33,7 +33,7 @@ def keeps_extreme(link: Link) -> bool:
 
 def _decided(link: Link) -> list[Statement]:
     """What it decides, at once or by way of a flag."""
-    flag = None if link.is_declared else link.place.parent
+    flag = link.place.parent
     uses = flag.uses if flag is not None and flag.op == "bind" else ()
     return [*link.arm, *(each for use in uses if use.statement.head is use for each in use.statement.body)]
 

@@ -21,7 +21,7 @@ NEARLY = 0.02
 
 
 def arms_agree(link: Link) -> bool:
-    if link.is_declared or link.is_equality or link.bound is None or not _decides_alone(link):
+    if link.is_equality or link.bound is None or not _decides_alone(link):
         return False
     return _all_stores_agree(link) or any(
         _agree(link, first, second) or (is_brief and _may_saturate(link, first, second))
