@@ -101,7 +101,7 @@ def further_cases():
         "`a / b`, with `b` often near 0": (np.divide, bands[:2] - 0.05, 0.02, 1.0, 0.99),
         "magnitude, all close calls at a high α": (magnitude, circle(2, 0.248), 0.05, 0.1, 0.999),
         "length of three, all close calls": (length, circle(3, 0.14), 0.05, 0.1, 0.9),
-        "`abs(a) + abs(b)`, all close calls": (lambda a, b: abs(a) + abs(b), diamond, 0.05, 0.1, 0.9),
+        "`abs(a) + abs(b)`, all close calls": (lambda a, b: np.fabs(a) + np.fabs(b), diamond, 0.05, 0.1, 0.9),
         "`a * b / c`, all close calls": (lambda a, b, c: a * b / c, (*sides, quotient), 0.05, 1.0, 0.9),
         "a logistic score": (lambda a, b: 1 / (1 + np.exp(-a * b)), normals(2, 1, 1), 0.15, 0.7, 0.99),
     }

@@ -36,8 +36,8 @@ def test_elements_on_the_edges_of_the_zone(graph, readings, sigmas):
     assert np.mean(wrong) <= 0.01
 
 
-@pytest.mark.parametrize("alpha", [0.001, 0.1, 0.9, 0.999])
-def test_a_magnitude_takes_far_fewer_points_than_sampling(alpha):
+@pytest.mark.parametrize("alpha", [0.001, 0.01, 0.99, 0.999])
+def test_a_curve_with_a_rare_outcome_takes_far_fewer_points_than_sampling(alpha):
     gx, gy = np.random.default_rng(1).normal(0, 4, (2, 2000))
     verdict = (np.exp(np.hypot(Uncertain(gx, sigma=1), Uncertain(gy, sigma=1)) / 50) > np.exp(0.1)).test(alpha)
     lead = stats.logistic.ppf(stats.rice.sf(5, np.hypot(gx, gy))) - stats.logistic.ppf(alpha)
@@ -84,8 +84,8 @@ def test_a_sliver_with_three_times_the_allowed_probability_is_noticed(outside):
 
 
 def test_a_stricter_error_rate_is_left_to_sampling():
-    close = np.hypot(Uncertain(np.full(3, 3.2), sigma=1), Uncertain(np.zeros(3), sigma=1.01)) > 2
-    assert close.test(0.9).samples.max() < 400 < close.test(0.9, error=1e-4).samples.min()
+    close = np.hypot(Uncertain(np.full(3, 4.2), sigma=1), Uncertain(np.zeros(3), sigma=1.01)) > 2
+    assert close.test(0.99).samples.max() < 1000 < close.test(0.99, error=1e-4).samples.min()
 
 
 def test_missing_and_noiseless_pixels_among_close_calls():
@@ -135,3 +135,8 @@ def test_a_scalars_hypot_may_meet_an_array():
 def test_events_may_be_multiplied_and_made_absolute():
     event = np.exp(Uncertain([-5.0, 5.0], sigma=1)) > 1
     assert (event * event).pr().tolist() == abs(event).pr().tolist() == [False, True]
+
+
+def test_hypot_of_an_infinite_and_a_missing_side_is_infinite():
+    x, y = Uncertain([np.inf, 1.0], sigma=1), Uncertain([np.nan, np.nan], sigma=2)
+    assert (np.hypot(x, y) > 1).pr().tolist() == [True, False]

@@ -69,6 +69,8 @@ def _hypot(x: Any, y: Any) -> Any:
             squares = np.square(x, dtype=float) + np.square(y, dtype=float)
     except FloatingPointError:
         return np.hypot(x, y)
+    if math.isnan(squares.max(initial=0.0)):  # an infinite side outweighs a missing one
+        squares = np.where(np.isinf(x) | np.isinf(y), np.inf, squares)
     return np.sqrt(squares, out=squares if squares.ndim else None)
 
 

@@ -53,6 +53,8 @@ class Fan:
         self.directions = np.column_stack([np.cos(angles), np.sin(angles)[:, None] * _sideways(count, sources - 1)])
         self.weights = weights / weights.sum()
         self.points = (self.radii[:, None, None] * self.directions).reshape(-1, sources)
+        # Draws to take first. A point costs several, and unless an outcome is rare, few elements need very many.
+        self.head_start = len(self.points) * (8 if rare > 0.02 else 1)
         flat = np.interp(depth / self.directions[:, 0].clip(1e-9), _RADII, tails)
         on_target = (self.weights @ flat) ** 2 / (self.weights @ flat**2) / self.weights.max()
         # In a plane the rays are evenly spread. With more sources they can be lucky, the more so if few are on target.

@@ -67,7 +67,7 @@ class _Stages:
         fans = rays.fans(len(self.plan.sources), self.sprt) if self.margins and not self.single else iter(())
         hits, fan = np.zeros(len(elements), dtype=np.int64), next(fans, None)
         for count, total in self.sprt.batches(_FIRST_DRAWS):
-            if fan and total > len(fan.points):
+            if fan and total > fan.head_start:
                 left = self.sprt.weigh(2 * hits, 2 * (total - count))[1]  # at this rate, the next batch settles them
                 left[~left] = ~self._by_rays(elements[~left], fan)
                 elements, hits, fan = elements[left], hits[left], next(fans, None)
