@@ -43,6 +43,17 @@ PROGRAMS = {
     "a median by sorting": "s = sorted([read(5) for _ in range(9)])\nprint(s[4] > 4)",
     "the first reading as a baseline": "xs = read([5])\nbase = xs[0]\n"
     "for _, x in enumerate(xs): print(abs(x - base) < 2)",
+    "a view of an array that is scaled": "a = np.array([0, 0.0, 90])  # uncertlint: sigma=S\nend = a[2:]\na /= 100\n"
+    "print(*(end > 0.5))",
+    "a driver whose error changes": "class Gps:\n    def update(self, e): self.error = e\n"
+    "gps = Gps()\ngps.update(0.01)\n"
+    "x = 5  # uncertlint: sigma=S * gps.error\ngps.update(50)\nprint(x > 4)",
+    "another object's noise": "class Probe:\n    def __init__(self, noise): self.noise = noise\n"
+    "    def take(self):\n        print(end='')\n        return 5  # uncertlint: sigma=S * self.noise\n"
+    "    def check(self, other): return other.take() > 4\nprint(Probe(50).check(Probe(0.01)))",
+    "a column and one made from it": "t = pd.DataFrame()\nt['a'] = read([9.0])\nt['b'] = t['a'] * 1.1\n"
+    "for _, row in t.iterrows(): print(row['b'] - row['a'] > 0.4)",
+    "bytes that wrap round": "a, b = read(np.uint8(10)), read(np.uint8(20))\nprint((a - b < 30) == False)",
     "a tare that every weight shares": "def weigh(tare): return read(20) - tare\ntare = read(0) * 9\n"
     "ws = [weigh(tare), weigh(tare)]\nprint(abs(ws[0] - ws[1]) < 4)",
 }

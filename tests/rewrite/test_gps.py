@@ -128,3 +128,18 @@ def test_what_is_not_a_distance_is_withheld(value):
             last = lat, lon
         """
     assert len(fix(program, header=HEADER).obstacles) == 1
+
+
+def test_a_track_length_is_not_a_sum_of_calibrated_steps():
+    result = fix("""
+        from geopy.distance import great_circle
+        last, total = None, 0
+        for step in range(9):
+            lat, lon = 47 + step / 1e4, 8  # uncertlint: gps-accuracy=5
+            if last:
+                total += great_circle(last, (lat, lon)).m
+            last = (lat, lon)
+        print(total > 50)
+        """)
+    assert result.after == result.before
+    assert result.obstacles

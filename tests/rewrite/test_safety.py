@@ -34,6 +34,9 @@ LOOP = "for v in [1.0, 4.3, 7.0]:  # uncertlint: sigma=1.0\n    "
         ("{True: robot.stop, False: robot.go}[v < 4]()", "..."),
         ("command = 'STOP' if v < 4 else 'GO'\n    port.write(command)", "0.1"),
         ("speed = 0 if v < 4 else 50\n    motor.set_speed(speed)", "0.1"),
+        ("votes = []\n    votes.append(v > 4)\n    if sum(votes) > 2: motor.stop()", "..."),
+        ("if v > 4: task.cancel()", "0.1"),
+        ("if v > 4: robot.state = 'emergency_stop'", "0.1"),
         ("near = False\n    if v < 4: near = True\n    if near: motor.stop()", "0.1"),
     ],
 )
@@ -97,6 +100,9 @@ def test_printing_a_warning_or_switching_a_light_protects_nothing(statement):
         ("print(f'{v > 4 = }')", "unsupported"),
         ("if abs(v) < 3: print(0)\n    elif v > 0: print(1)\n    else: print(-1)", "unsupported"),
         ("for low, high in [(0, 5), (5, 10)]:\n        if low <= v < high: print(low)", "unsupported"),
+        ("if level <= 4 < v: print(v)\n    level = v", "narrow band"),
+        ("if level * v < 0: print(v)\n    level = v", "narrow band"),
+        ("print(sum(map(lambda w: w > 4, [v])))", "statistic"),
         ("if v <= 50: print(1)\n    elif 51 <= v <= 100: print(2)", "unsupported"),
         ("def over(w): return w > 4\n    print(over(v), over(4.3))", "mixed values"),
     ],
@@ -198,3 +204,17 @@ def test_an_event_that_is_still_needed_stays_one():
     program = "from uncertain_t import Uncertain\nfast = Uncertain(4.2, sigma=1) > 4\nif fast: print(1)\n"
     assert not fix(program).obstacles
     assert fix(program + "print(fast.probability())\n").obstacles == ["unsupported"]
+
+
+def test_a_value_outside_a_band_stays_on_its_own_side():
+    result = fix("""
+        for e in (-1.2, 0, 1.2):  # uncertlint: sigma=S
+            if abs(e) > 0.1: print("left" if e < 0 else "right")
+        """)
+    assert (result.obstacles, result.prints()) == (["no decision"], ["left", "right"])
+
+
+def test_a_peak_among_neighbours_stays():
+    program = "xs = [1, 2, 1]  # uncertlint: sigma=1\n"
+    program += "print([i for i in range(1, len(xs)) if xs[i - 1] < xs[i] > xs[i + 1]])\n"
+    assert fix(program).obstacles == ["narrow band"]

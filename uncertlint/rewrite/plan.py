@@ -84,7 +84,7 @@ class Planner:
                 return self.fix_from(draft, repairs.wrap_once(draft, self.context, finding.estimates))
             return self.fix_from(draft, repairs.percent_as_share(draft, place))
         if finding.severity == "hint":
-            reason = "Only its name suggests that this is an estimate. If it is one, say how noisy."
+            reason = "It isn't certain that this is an estimate. If it is one, say how noisy."
             return Withheld("only a hint", reason, sigma_for(self.context, finding.estimates[0], offer_flag=False))
         if not can_be_read(place):
             raise Refusal(

@@ -36,12 +36,11 @@ def by_examples(builder: TwinBuilder, link: Link) -> tuple[Term, Term] | None:
     new, old = unalias(link.left), right
     if not (is_share_score(context, new) and is_share_score(context, old)):
         return None
-    if spelling(new.args[1]) != spelling(old.args[1]):
+    if spelling(new.args[1]) != spelling(old.args[1]) or context.effects.is_volatile(new.args[1]):
         return None
-    columns = call("zip", [builder.quoter.sequence(each, "predicted") for each in (*new.args[1:], old.args[2])])
-    gains = compose("[int(a == true) - int(b == true) for true, a, b in ", Operand(columns), "]")
+    labels = [builder.quoter.sequence(each, "predicted") for each in (*new.args[1:], old.args[2])]
     builder.draft.notes.append("the accuracies are paired, because they come from the same examples")
-    term = builder.estimate(call(f"{builder.uncertain}.mean_of", [gains]), new, symmetric=False, scalar=True)
+    term = builder.estimate(call(f"{builder.uncertain}.accuracy_gain", labels), new, symmetric=False, scalar=True)
     return term, plain("0") if margin is None else builder.quoter.quote(margin)
 
 

@@ -168,6 +168,8 @@ class Errors:
             and portability.value_of(self.context, noise) is None
         ):
             return None
+        if trail.is_from_another_object and "self" in portability.mentions_of(noise.expression).names:
+            return None
         spelled = portability.spelled_anywhere(self.context, self.draft, noise, site)
         if spelled is None:
             return None
@@ -177,7 +179,9 @@ class Errors:
 
     def finish(self, origin: Origin, noise: Noise, text: str) -> Error:
         trail = origin.trail
-        if (trail.path or trail.reshaped) and not self.of_fix and not portability.is_one_number(noise):
+        is_unpacked = origin.node.op == "bind" and origin.node.args[0].op == "part"
+        is_a_part = trail.path or trail.reshaped or (is_unpacked and portability.is_written_as_an_array(noise))
+        if is_a_part and not self.of_fix and not portability.is_one_number(noise):
             raise Refusal(
                 "untraceable", f"The error of `{noise.anchor.label}` may be an array, and only a part is compared."
             )

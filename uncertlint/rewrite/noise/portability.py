@@ -11,6 +11,7 @@ from uncertlint.rewrite.code.terms import number_text, one_line
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.noise.models import READING, Noise, substitute
 from uncertlint.rewrite.program.constants import ARITHMETIC, calculate
+from uncertlint.rewrite.program.effects import is_import
 from uncertlint.rewrite.program.site import Site
 from uncertlint.rewrite.program.trail import Calls
 from uncertlint.rewrite.vocabulary import listed
@@ -76,6 +77,13 @@ def value_of(context: Context, noise: Noise) -> float | None:
         return None
 
     return evaluate(ast.parse(noise.expression, mode="eval").body)
+
+
+def is_written_as_an_array(noise: Noise) -> bool:
+    binds = (bind for name in mentions_of(noise.expression).names for bind in definitions(noise, name))
+    values = (bind.args[0] for bind in binds if bind.op == "bind")
+    is_array = any(value.op in ("list", "tuple") or value.name == "array" for value in values)
+    return is_array and "[" not in noise.expression
 
 
 def is_one_number(noise: Noise) -> bool:
@@ -146,7 +154,7 @@ def constant_spelling(context: Context, draft: Draft, noise: Noise, name: str, s
     binds = owner.bindings(name)
     if len(binds) != 1 or binds[0].statement.loops or binds[0].statement.kind == "for" or binds[0].scope is not owner:
         return None
-    if binds[0].statement is noise.anchor.statement or is_changed(binds[0]):
+    if binds[0].statement is noise.anchor.statement or is_changed(context, binds[0]):
         return None
     if owner.module is site.scope.module:
         # Another call of the same function may have had another value.
@@ -156,19 +164,28 @@ def constant_spelling(context: Context, draft: Draft, noise: Noise, name: str, s
 
 
 def is_set_once(context: Context, noise: Noise) -> bool:
-    module = noise.anchor.module
-    stores = [
-        store for name in mentions_of(noise.expression).attributes for store in module.named("set_attribute", name)
-    ]
-    return all(store.scope.name == "__init__" for store in stores)
-
-
-def is_changed(bind: Node) -> bool:
-    users = (use.parent for use in bind.uses)
-    return any(
-        user is not None and user.op in ("set_item", "set_attribute") and user.args[0].name == bind.name
-        for user in users
+    module, names = noise.anchor.module, mentions_of(noise.expression).attributes
+    stores = (store for name in names for store in module.named("set_attribute", name))
+    reads = (read for name in names for read in module.named("attribute", name))
+    return all(store.scope.name == "__init__" for store in stores) and not any(
+        is_acted_on(context, each) for each in reads
     )
+
+
+def is_changed(context: Context, bind: Node) -> bool:
+    return any(not is_import(use) and is_acted_on(context, use) for use in bind.uses)
+
+
+def is_acted_on(context: Context, read: Node) -> bool:
+    """Whether something is stored in an object, or one of its methods may change it."""
+    user = read.parent
+    if user is None or user.args[0] is not read:
+        return False
+    call = user.parent if user.op == "attribute" else None
+    is_called = call is not None and call.op == "call" and call.args[0] is user
+    if call is not None and is_called:
+        return not (context.effects.is_pure_call(call) or listed(call.name, "reporting", "showing"))
+    return user.op in ("set_item", "set_attribute")
 
 
 def imported(context: Context, draft: Draft, bind: Node, site: Site) -> str | None:

@@ -38,7 +38,7 @@ def passed(project: Project, trail: Trail) -> list[Trail] | None:
             return None
         trails.append(
             replace(
-                trail,
+                trail if inside else across(trail, call),
                 node=argument,
                 path=path,
                 calls=trail.calls[:-1] if inside else (),
@@ -46,6 +46,12 @@ def passed(project: Project, trail: Trail) -> list[Trail] | None:
             )
         )
     return trails or None
+
+
+def across(trail: Trail, call: Node) -> Trail:
+    """Note a call of a method, or a use of a property, on anything but `self`."""
+    owner = call.receiver if call.op == "call" else call.args[0]
+    return trail if owner is None or owner.name in ("self", "super") else replace(trail, is_from_another_object=True)
 
 
 def unpacked(trail: Trail, fields: list[tuple[Key, Node]]) -> list[Trail]:
@@ -77,7 +83,9 @@ def returned(project: Project, trail: Trail, functions: Iterable[Node]) -> list[
         if is_wrapped or any(function is entered for _, entered in trail.calls):
             return None
         inside = replace(
-            trail, calls=(*trail.calls, (trail.node, function)), is_kept=trail.is_kept and bool(trail.calls)
+            across(trail, trail.node),
+            calls=(*trail.calls, (trail.node, function)),
+            is_kept=trail.is_kept and bool(trail.calls),
         )
         yields = function.body.nodes("yield")
         trails += [
@@ -94,8 +102,9 @@ def applied(function: Node, user: Node | None, trail: Trail) -> Trail | None:
         return None
     outside = replace(trail, calls=())
     if call.op == "item" or (call.name == "assign" and call.receiver is not None):
-        is_first = call.op == "item" or call.args[1] is user  # later ones see the earlier ones' columns
-        return replace(outside, node=call.receiver or call.args[0]) if is_first else None
+        earlier = [each.name for each in call.args[1:] if each.id < function.id]
+        is_assigned = "**" in earlier or (bool(earlier) and (not trail.path or trail.path[0].value in (None, *earlier)))
+        return None if is_assigned else replace(outside, node=call.receiver or call.args[0])
     if call.op != "call":
         return None
     if call.receiver is not None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from uncertlint.flow import Node
 from uncertlint.project import Project
 from uncertlint.rewrite.program.constants import constant
-from uncertlint.rewrite.program.picks import pick_of
+from uncertlint.rewrite.program.picks import numbers_in, pick_of
 from uncertlint.rewrite.program.selection import ANY, Key, key_of
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.program.trail import Trail, without_pick
@@ -71,8 +71,14 @@ def through_library(project: Project, trail: Trail) -> list[Trail] | None:
         return [replace(trail, node=receiver, path=(path[-1], ANY))]
     if call.name == "groupby" and len(path) > 2 and path[0] == ANY and path[1].value == 1:
         return [replace(trail, node=receiver, path=path[2:], reshaped=True)]
-    if call.name == "assign" and path and isinstance(path[0].value, str):
+    if (
+        call.name == "assign"
+        and path
+        and isinstance(path[0].value, str)
+        and all(each.op != "star" for each in call.args)
+    ):
         column = call.keyword(path[0].value)
+        trail = trail if column is None else replace(trail, picks=without_pick(trail, path[0]))
         if column is not None and column.op == "function":
             return [replace(trail, node=each, path=path[1:]) for each in column.body.nodes("return")]
         return [replace(trail, node=receiver) if column is None else replace(trail, node=column, path=path[1:])]
@@ -90,8 +96,13 @@ def through_library(project: Project, trail: Trail) -> list[Trail] | None:
 
 def ranks(call: Node, trail: Trail) -> bool:
     """Whether a value is chosen by its place among sorted readings, as a median is. Its error isn't one reading's."""
+    if call.name == "sort_values":
+        keys = [each.literal for each in call.positional] or [None]
+        is_by_value = not call.args[1:] or any(key.value == keys[0] for key in trail.path)
+        return is_by_value and any(map(numbers_in, trail.picks))
     is_by_place = not all(pick.startswith("each") for pick in trail.picks)
-    return call.name in ("sorted", "sort") and not call.keyword("key") and len(trail.path) <= 1 and is_by_place
+    is_by_value = (key := call.keyword("key")) is None or key.name == "abs"
+    return call.name in ("sorted", "sort") and is_by_value and len(trail.path) <= 1 and is_by_place
 
 
 def is_clamp(project: Project, call: Node) -> bool:

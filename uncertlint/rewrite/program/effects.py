@@ -22,6 +22,10 @@ def root_of(node: Node) -> Node:
     return node
 
 
+def is_import(node: Node) -> bool:
+    return node.op == "name" and all(bind.op == "bind" and bind.args[0].op == "import" for bind in node.definitions)
+
+
 def body_values(function: Node) -> list[Node]:
     row = function.body.row
     return [function.module.node(index) for index in range(row.first, row.end)]
@@ -139,6 +143,13 @@ class Effects:
         is_harmless = self.project.callees(node) or listed(node.name, "reporting", "clocks", *CHANGING)
         is_handed_a_function = any(self.project.bound_value(each).op == "function" for each in node.args[1:])
         return not is_harmless and (is_handed_a_function or node.name == "map" or not self.is_pure_call(node))
+
+    def may_update(self, call: Node) -> Node | None:
+        """The object that an outside method, such as a driver's `update()`, may set the attributes of."""
+        receiver = call.receiver
+        if receiver is None or self.project.callees(call) or self.is_pure_call(call) or is_import(receiver):
+            return None
+        return None if receiver.name == "self" or listed(call.name, "reporting", "showing", *CHANGING) else receiver
 
     def writers(self, module: Module) -> dict[str, set[Scope]]:
         """For each attribute and global, the functions that set or change it, constructors aside."""

@@ -1,10 +1,12 @@
 """Comparisons that tidy a value or check it, and decide nothing: moving their threshold would corrupt the result."""
 
 import math
+from itertools import pairwise
 
 from uncertlint.catalogue.vocabulary import words
 from uncertlint.flow import Node
 from uncertlint.project import Project
+from uncertlint.project.reading import Reading
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.program.constants import constant
 from uncertlint.rewrite.program.formula import FormulaReader, NoFormula
@@ -72,22 +74,35 @@ def jumps(context: Context, comparison: Node, limit: Node, formula: Node) -> boo
         return False
 
 
+def picks_a_side(context: Context, comparison: Node) -> bool:
+    """`e < 0`, with an `else`, inside `if abs(e) > 2`: the evidence is the outer test's to weigh."""
+    statement, parent = comparison.statement, comparison.parent
+    is_choice = parent is not None and parent.op == "choice" and parent.args[0] is comparison
+    if not (is_choice or (statement.head is comparison and statement.orelse)):
+        return False
+    readings = {reading for side in comparison.args for reading in context.project.readings(side)}
+    chain = pairwise((statement, *statement.enclosing))
+    heads = (outer.head for inner, outer in chain if outer.kind in ("if", "elif") and inner.row.arm == "body")
+    return any(is_outside_a_band(context, head, readings) for head in heads if head)
+
+
+def is_outside_a_band(context: Context, test: Node, readings: set[Reading]) -> bool:
+    """Also once that test has been rewritten."""
+
+    def is_about_them(node: Node) -> bool:
+        return context.is_uncertain(node) or not readings.isdisjoint(context.project.readings(node))
+
+    parts = list(test.walk())
+    tests = [part for part in parts if part.op == "compare" and any(map(is_about_them, part.args))]
+    is_far = any(unalias(each.args[0]).name in ("abs", "fabs") and each.name.startswith(">") for each in tests)
+    is_two_sided = len({operator[0] for each in tests for operator in each.operators}) > 1 and any(
+        part.op in ("boolean", "binary") and part.name in ("or", "|") for part in parts
+    )
+    is_not_between = (test.op, test.name) == ("unary", "not") and sum(len(each.operators) for each in tests) > 1
+    return is_far or is_two_sided or is_not_between
+
+
 def is_sentinel(project: Project, operator: str, threshold: Node) -> bool:
     """`x >= 9999` or `x <= NO_DATA` is there to catch that very value, which a stricter test never would."""
     is_named = any(listed(word, "sentinel_words") for word in words(threshold.label.replace("NO_", "NO")))
     return "=" in operator and (is_named or constant(project, threshold) in table()["sentinel_values"])
-
-
-def keeps_an_extreme(comparison: Node) -> bool:
-    """`is_record = x > best`, and then `if is_record: best = x`."""
-    flag = comparison.parent
-    tests = (
-        [use.statement for use in flag.uses if use.statement.head is use]
-        if flag is not None and flag.op == "bind"
-        else []
-    )
-    sides = {each.label for each in comparison.args}
-    stores = (
-        node for test in tests for each in test.body for node in each.own_values if node.op in ("bind", "set_attribute")
-    )
-    return any({store.label, store.args[-1].label} == sides for store in stores)

@@ -43,6 +43,11 @@ def is_image(context: Context, node: Node) -> bool:
     return any(reading.source and reading.source.kind == "image" for reading in context.project.readings(node))
 
 
+def is_spoilt(context: Context, node: Node) -> bool:
+    """Whether it, or an array that it is a view of, was changed in place in a way that can't be followed."""
+    return any(origin.trail.is_lost for origin in context.provenance.origins(node))
+
+
 def is_record(context: Context, node: Node) -> bool:
     """Whether a value holds readings in fields, so that it can't be wrapped as one number or array."""
     return any(origin.trail.unselected for origin in context.provenance.origins(node))

@@ -1,9 +1,10 @@
 """Where a value goes next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from uncertlint.flow import Node
 from uncertlint.project import Project
+from uncertlint.rewrite.vocabulary import listed
 
 
 def next_values(project: Project, node: Node) -> Iterator[Node]:
@@ -37,4 +38,12 @@ def next_values(project: Project, node: Node) -> Iterator[Node]:
                 yield from (
                     parameter for parameter, given in project.arguments(call, function).items() if given is node
                 )
+        if user.op == "call" and user.args[0] is not node and listed(user.name, "adding_methods"):
+            yield from holders_of(project, user)
         yield user
+
+
+def holders_of(project: Project, call: Node) -> Sequence[Node]:
+    """What binds the object that a method is called on."""
+    owner = call.receiver
+    return () if owner is None else owner.definitions if owner.op == "name" else project.stores(owner)

@@ -45,12 +45,14 @@ def constant_in(project: Project, node: Node, calls: Calls) -> float | None:
 def are_apart(first: tuple[str, ...], second: tuple[str, ...], *, by_name: bool) -> bool:
     """`by_name`: two differently named positions, as in `marks[tip]` and `marks[joint]`, are taken to differ."""
     differing = [pair for pair in zip(first, second, strict=False) if pair[0] != pair[1]]
-    coincide = bool(differing) and all(may_coincide(*pair, by_name=by_name) for pair in differing)
-    return bool(first and second) and first != second and not coincide
+    return not all(may_coincide(*pair, by_name=by_name) for pair in differing)
 
 
 def may_coincide(one: str, other: str, *, by_name: bool) -> bool:
     """`xs[i]` may be `xs[0]` or `xs[j]`, but not `xs[i - 1]`."""
+    if "," in one and "," in other and ":" in one + other:
+        axes = zip(*(pick.strip("()").replace(" ", "").split(",") for pick in (one, other)), strict=False)
+        return not any(numbers_in(mine) and numbers_in(theirs) and mine != theirs for mine, theirs in axes)
     numbers = [numbers_in(pick) for pick in (one, other)]
     if all(numbers):
         return not numbers[0].isdisjoint(numbers[1])

@@ -26,7 +26,7 @@ from uncertlint.rewrite.program.selection import (
     selects,
 )
 from uncertlint.rewrite.program.site import is_overwritten, latest_store, unalias
-from uncertlint.rewrite.program.trail import Calls, Origin, Trail
+from uncertlint.rewrite.program.trail import Calls, Origin, Trail, without_pick
 from uncertlint.rewrite.refusal import Refusal
 from uncertlint.rewrite.vocabulary import listed
 
@@ -114,7 +114,7 @@ class Provenance:
                 return passed(self.project, trail)
             case "attribute":
                 return self.attribute(trail)
-            case "item":
+            case "item" if not any(part.name == "argsort" for part in node.args[1].walk()):
                 return through_item(self.project, trail, node.args[0], node.args[1])
             case "each":
                 # A comprehension keeps each element in its place.
@@ -147,9 +147,12 @@ class Provenance:
         return None
 
     def stored(self, trail: Trail, stores: Iterable[Node]) -> list[Trail] | None:
-        return [
-            each for store in stores for each in (self.jump(trail, store, store), *self.insertions(trail, store))
-        ] or None
+        found = []
+        for store in stores:
+            is_reordered = any(change.node.keyword("inplace") for change in self.effects.changes(store))
+            start = replace(trail, reshaped=True) if is_reordered else trail
+            found += [self.jump(start, store, store), *self.insertions(start, store)]
+        return found or None
 
     @staticmethod
     def jump(trail: Trail, store: Node, value: Node) -> Trail:
@@ -170,8 +173,9 @@ class Provenance:
             if store.op != "bind" or store.scope is not trail.node.scope:
                 inner = replace(inner, is_kept=True, is_carried_over=True)
             if node.op == "set_item":
-                if not path or selects(path[0], key_of(self.project, node.args[1])):
-                    yield inner
+                key = key_of(self.project, node.args[1])
+                if not path or selects(path[0], key):
+                    yield replace(inner, picks=without_pick(trail, key)) if isinstance(key.value, str) else inner
             elif node.op == "set_attribute":
                 if path and path[0].value == node.name:
                     yield inner
@@ -200,7 +204,11 @@ class Provenance:
         ]
         if any(self.project.readings(store) for store in stores):
             # Different objects hold different readings.
-            apart = replace(trail, picks=(*trail.picks, f".{owner.label}")) if owner.name != "self" else trail
+            apart = (
+                replace(trail, picks=(*trail.picks, f".{owner.label}"), is_from_another_object=True)
+                if owner.name != "self"
+                else trail
+            )
             return [self.packed(each) if each.node in stores else each for each in self.stored(apart, stores) or ()]
         if listed(node.name, "views"):
             return [replace(trail, node=owner)]

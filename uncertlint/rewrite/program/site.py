@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from uncertlint.flow import Node, Scope, Statement
 from uncertlint.flow.facts import NOTHING
-from uncertlint.rewrite.program.effects import Effects, root_of
+from uncertlint.rewrite.program.effects import Effects, is_import, root_of
 from uncertlint.rewrite.program.mutation import changed_by
 from uncertlint.rewrite.program.selection import column_of
 from uncertlint.rewrite.vocabulary import listed
@@ -131,6 +131,9 @@ class Site:
                 return False
             if node.op == "set_attribute" and node.name in attributes:
                 return False
+            updated = self.effects.may_update(node) if attributes else None
+            if updated is not None and updated.name in (names if updated.op == "name" else attributes):
+                return False
         outer = {name for name in names if looks_inside and self.scope.owner_of(name) is self.scope.module.top}
         if not (attributes or looks_inside):
             return True
@@ -158,10 +161,6 @@ def columns_read(names: list[Node]) -> set[str] | None:
     """The keys, if these variables are read only as in `table["speed"]`."""
     columns = [column_of(name.parent) if name.parent else None for name in names if not is_import(name)]
     return set(filter(None, columns)) if all(columns) else None
-
-
-def is_import(name: Node) -> bool:
-    return all(bind.op == "bind" and bind.args[0].op == "import" for bind in name.definitions)
 
 
 def sets_another_column(node: Node, columns: set[str] | None) -> bool:

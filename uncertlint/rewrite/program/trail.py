@@ -52,6 +52,8 @@ class Trail:
     """Since the first of its calls, it waited in an attribute or an outer variable."""
     is_carried_over: bool = False
     """It may be from an earlier call of the function that the search began in."""
+    is_from_another_object: bool = False
+    """Where it is now, `self` may not be the `self` that the search began with."""
     is_spread: bool = False
     """It is a term of a sum, and may have been added to many elements."""
 

@@ -94,11 +94,9 @@ class Actions:
         if node.op == "set_attribute" and node.scope.name != "__init__":
             if has_stop_word(node.label):
                 return Action(f"sets `{node.label}`", engages=not is_off(node.args[1]))
-            return (
-                Action(f"sets `{node.label}`")
-                if node.args[1].number == 0 and has_word(node.label, "motion_words")
-                else None
-            )
+            is_halted = node.args[1].number == 0 and has_word(node.label, "motion_words")
+            is_commanded = has_word(node.name, "modes") and is_stop_value(node.args[1])
+            return Action(f"sets `{node.label}`") if is_halted or is_commanded else None
         if node.op in ("name", "attribute", "literal") and node.parent is not None and is_passed(node, node.parent):
             takers = (call for call in self.takers(node) if not listed(call.name, "reporting", *CHANGING))
             if is_stop_value(node) and any(map(self.does_something, takers)):

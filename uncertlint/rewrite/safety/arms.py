@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.context import Context
+from uncertlint.rewrite.program.onward import holders_of
 from uncertlint.rewrite.safety.actions import Action, Actions, named_action
 from uncertlint.rewrite.vocabulary import has_word, listed
 
@@ -106,12 +107,8 @@ class Arms:
             return node
         if node.op == "bind":
             return None if self.context.is_noisy(node) else node
-        container = node.receiver if node.op == "call" and listed(node.name, "adding_methods") else None
-        if container is None:
-            return None
-        return next(
-            iter(container.definitions if container.op == "name" else self.context.project.stores(container)), None
-        )
+        is_signalling = node.op == "call" and (listed(node.name, "adding_methods") or node.name == "set")
+        return next(iter(holders_of(self.context.project, node)), None) if is_signalling else None
 
 
 def outlives(signal: Node, branch: Statement) -> bool:

@@ -2,7 +2,7 @@
 
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.decisions.decision import Decision, Evidence, Link, outermost
-from uncertlint.rewrite.program.idioms import is_clamp, is_sentinel, keeps_an_extreme
+from uncertlint.rewrite.program.idioms import is_clamp, is_sentinel, picks_a_side
 from uncertlint.rewrite.refusal import Refusal, comment_on
 from uncertlint.rewrite.safety.domains import Domains
 from uncertlint.rewrite.safety.protection import Guardian
@@ -62,10 +62,12 @@ def check_is_a_decision(context: Context, link: Link) -> None:
         raise Refusal(
             "no decision", "This asks whether all or none of the tries succeeded, which the counts settle exactly."
         )
-    if is_clamp(context, comparison) or keeps_an_extreme(comparison):
+    if picks_a_side(context, comparison):
+        raise Refusal("no decision", "This only says on which side of a band the value is, once it is outside.")
+    if is_clamp(context, comparison):
         raise Refusal(
             "no decision",
-            "This only keeps a value in range or keeps an extreme, and moving its threshold would spoil that.",
+            "This only keeps a value in range, and moving its threshold would spoil that.",
         )
 
 

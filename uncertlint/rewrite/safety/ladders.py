@@ -14,6 +14,7 @@ from uncertlint.rewrite.safety.hysteresis import hysteresis
 from uncertlint.rewrite.safety.rungs import (
     bands_among,
     complements,
+    has_opposite_query,
     is_all_but_one_side,
     is_looked_up,
     ladder_of,
@@ -23,8 +24,11 @@ from uncertlint.rewrite.safety.rungs import (
     split_by_side,
     usable_width,
 )
+from uncertlint.rewrite.safety.series import crossings_and_peaks
 
 MISPLACED = "A value that one band of this ladder gives up would land in the wrong arm, or in none."
+LEFT_BEHIND = "The opposite test stays as it is, and the two would no longer cover every value."
+NEIGHBOURS = "This looks for a crossing or a peak, where neighbouring readings are too close to tell apart."
 
 
 class Ladders:
@@ -60,6 +64,8 @@ class Ladders:
             for link, pairs in self.rungs.items()
         }
         self.block((bound.link for bound in split_by_side(context, every_bound)), MISPLACED)
+        self.block((bound.link for bound in crossings_and_peaks(context, every_bound)), NEIGHBOURS, "narrow band")
+        self.block((bound.link for bound in every_bound if has_opposite_query(bound)), LEFT_BEHIND)
         self.set_joint_tests_aside()
         self.paired = {*self.complements, *self.complements.values()}
 
@@ -88,9 +94,7 @@ class Ladders:
         for later, earlier in complements(bounds).items():
             owners = [self.owners.get(earlier), self.owners.get(later)]
             if None in owners:
-                self.block(
-                    (earlier, later), "The opposite test stays as it is, and the two would no longer cover every value."
-                )
+                self.block((earlier, later), LEFT_BEHIND)
             elif owners[0] is not owners[1]:
                 self.complements[later] = earlier
         pairs = list(rungs(bounds))

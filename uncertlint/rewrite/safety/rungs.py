@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from uncertlint.flow import Node, Statement
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.decisions.decision import Link
+from uncertlint.rewrite.program.selection import column_of
 from uncertlint.rewrite.program.site import unalias
 from uncertlint.rewrite.safety.arms import head_of
 from uncertlint.rewrite.safety.bounds import Bound, comes_after, is_later_rung
@@ -152,3 +153,15 @@ def is_absolute(context: Context, node: Node) -> bool:
     return value.op == "call" and (
         value.name == "abs" or (listed(context.callee(value), "lengths") and len(value.args) == 2)
     )
+
+
+def has_opposite_query(bound: Bound) -> bool:
+    """`table[table["t"] > 4]` beside `table.query("t <= 4")`, which is never rewritten."""
+    operand = bound.operand
+    column = column_of(operand) or operand.name
+    calls = operand.module.named("call", "query", operand.scope) if bound.number is not None else []
+    texts = (
+        text.replace(" ", "") for call in calls for each in call.args[1:2] if isinstance(text := each.literal, str)
+    )
+    opposite = ("<" if bound.above else ">") + "=" * bound.strict
+    return any(f"{column}{opposite}{bound.number:g}" in text for text in texts)

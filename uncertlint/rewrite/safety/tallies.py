@@ -1,6 +1,6 @@
 """Recognises comparisons that are only counted or averaged."""
 
-from uncertlint.flow import Node, Statement
+from uncertlint.flow import Node, Scope, Statement
 from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.program.onward import next_values
 from uncertlint.rewrite.program.selection import column_of
@@ -30,6 +30,8 @@ def is_only_tallied(context: Context, node: Node, depth: int = 0) -> bool:
     if node.op == "set_item" and (column := node.args[1].literal) is not ...:
         uses = [item for item in node.scope.nodes("item") if item.args[1].literal == column]
 
+    if node.op == "return" and (results := results_of_lambda(node.scope)):
+        return all(is_only_tallied(context, each, depth + 1) for each in results)
     if node.op == "return":  # a mask that a caller works on further is a result in its own right
         return bool(uses) and all(use.parent is not None and listed(use.parent.name, "tallies") for use in uses)
 
@@ -52,6 +54,14 @@ def is_only_tallied(context: Context, node: Node, depth: int = 0) -> bool:
         return (use.op in PASSING or converts or node.op == "set_item") and is_only_tallied(context, use, depth + 1)
 
     return bool(uses) and all(map(tallies, uses))
+
+
+def results_of_lambda(scope: Scope) -> list[Node]:
+    """The `map` or `apply` that a lambda is given to, or the reads of the column that `assign` makes with it."""
+    user = scope.node.parent if scope.kind == "lambda" and scope.node else None
+    if user is not None and user.op == "keyword" and user.parent is not None and user.parent.name == "assign":
+        return [each for each in user.scope.nodes("item") if column_of(each) == user.name]
+    return [user] if user is not None and user.op == "call" and user.name in ("map", "apply") else []
 
 
 def only_counts_a_share(branch: Statement) -> bool:

@@ -7,10 +7,11 @@ from uncertlint.rewrite.context import Context
 from uncertlint.rewrite.program.attributes import own_stores
 from uncertlint.rewrite.program.constants import element_of
 from uncertlint.rewrite.program.effects import Effects
-from uncertlint.rewrite.program.kinds import is_iterator
+from uncertlint.rewrite.program.kinds import is_iterator, is_spoilt
 from uncertlint.rewrite.program.site import Site
 from uncertlint.rewrite.refusal import Filtered, OutOfReach, Refusal
 from uncertlint.rewrite.twins.aggregates import Way
+from uncertlint.rewrite.twins.distance import reaches_coordinates
 from uncertlint.rewrite.twins.twin import TwinBuilder
 
 MOST_STATEMENTS = 12
@@ -72,7 +73,8 @@ class ShadowBuilder(TwinBuilder):
         is_reachable = bool(stores) and (node.op == "attribute" or owner is node.module.top)
         if is_reachable and self.context.project.workspace.paths_with("store", node.name):
             return ()  # `other.name = ...` somewhere might set it, and leave its twin behind
-        return () if any(is_container(self.context.effects, store) for store in stores) else stores
+        holds_many = any(is_container(self.context.effects, store) for store in stores)
+        return () if holds_many or (stores and is_spoilt(self.context, node)) else stores
 
     def variable(self, holder: Node, stores: tuple[Node, ...]) -> Term:
         is_being_stored = holder.statement is self.site.statement is not self.draft.anchor.statement
@@ -101,6 +103,9 @@ class ShadowBuilder(TwinBuilder):
         self.shadowed[store] = None
         inner = self.after(store)
         twin = self.shadowed[store] = inner.twin_of_store(store, is_shared=is_shared)
+        is_tested_each_turn = any(loop.holds(self.draft.anchor) for loop in store.statement.loops[:1])
+        if is_tested_each_turn and not twin.symmetric and is_a_total(store):
+            raise Filtered(f"The twin of `{store.label}` would be drawn from its start again on every turn.")
         renderer = Renderer(twin, lambda wanted, text: self.draft.variable(store.scope, wanted, text), lambda _: False)
         # In `previous, current = current, read()` the copy must be made first.
         others = {each.label: each for each in store.statement.own_values if each.op == store.op and each is not store}
@@ -136,6 +141,8 @@ class ShadowBuilder(TwinBuilder):
             adds = is_step and (value.name in "+-" or not self.context.is_noisy(value.args[1]))
             if not adds or store.label in read_by(value.args[1]):
                 raise Filtered(f"`{store.label}` is filtered state, whose error isn't that of one reading.")
+            if reaches_coordinates(self.context, value):
+                raise Filtered(f"`{store.label}` adds up steps between fixes, whose noise only ever lengthens them.")
             loop = store.statement.loops[0] if store.statement.loops and not is_shared((store,)) else None
             if loop is None or loop.kind != "for" or loop.head is None or is_endless(self.context, loop.head):
                 raise Filtered(f"`{store.label}` adds up readings without end, and its twin would too.")
@@ -144,6 +151,10 @@ class ShadowBuilder(TwinBuilder):
 def is_shared(stores: tuple[Node, ...]) -> bool:
     """Whether what they set outlives the call that sets it."""
     return any(store.op == "set_attribute" or store.name in store.scope.row.declared for store in stores)
+
+
+def is_a_total(store: Node) -> bool:
+    return any(store in part.definitions for part in stored_value(store).walk() if part.op == "name")
 
 
 def is_endless(context: Context, iterable: Node) -> bool:

@@ -12,6 +12,7 @@ from uncertlint.rewrite.noise.error import Error
 from uncertlint.rewrite.noise.errors import Errors
 from uncertlint.rewrite.noise.models import READING, flagged_sigma
 from uncertlint.rewrite.program.constants import element_of
+from uncertlint.rewrite.program.kinds import is_spoilt
 from uncertlint.rewrite.program.selection import Path
 from uncertlint.rewrite.program.site import Site, is_local, latest_store, sole_definition, unalias
 from uncertlint.rewrite.program.trail import Calls, Origin
@@ -253,7 +254,11 @@ class TwinBuilder:
 
     def inline(self, holder: Node, store: Node) -> Term:
         """Redo here what was computed for a variable."""
-        if not self.site.follows(store) or self.context.given.sigma_for(store) is not None:
+        if (
+            not self.site.follows(store)
+            or self.context.given.sigma_for(store) is not None
+            or is_spoilt(self.context, holder)
+        ):
             raise OutOfReach(holder.label)
         value = element_of(store.args[-1])
         if holder.op == "name":
