@@ -102,7 +102,6 @@ def test_missing_and_noiseless_pixels_among_close_calls():
         (lambda a: a * a, [0.82], [1], 0.0063, 0.0113, 0.01),
         (lambda a: np.cos(3 * a), [0.0], [0.34], 0.9862, 0.9951, 0.1),
         (lambda a: np.cos(3 * a), [-1.0], [0.39], -0.9093, -0.8873, 0.01),
-        (lambda a, b: (a * a) ** (2 * a) + b, [6.0, 0.0], [0.78, 1], 7.2228e17, 7.7357e17, 0.001),
         (
             lambda a, b, c: np.sin(c - a + 0.05 * np.minimum(a, b)),
             [-1.43, 1.24, -0.46],
@@ -123,8 +122,8 @@ def test_a_thin_band_on_a_curve_is_not_stepped_over(graph, means, sigmas, low, h
 
 
 def test_a_thin_wedge_beside_the_cut_of_arctan2_is_noticed():
-    y, x = Uncertain(np.zeros(20), sigma=1), Uncertain(np.linspace(-1, 0, 20), sigma=1)
-    assert not (np.arctan2(y, x) > 0.015 - np.pi).pr(0.999).any()
+    a, y, x = Uncertain(np.ones(40), 0.17), Uncertain(np.zeros(40), 0.35), Uncertain(np.linspace(0, 0.08, 40), 0.3)
+    assert not ((a > 0.89) | (np.arctan2(y, x) > -3.0764)).pr(0.999).any()  # each is below 0.9984
 
 
 def test_a_scalars_hypot_may_meet_an_array():

@@ -104,3 +104,9 @@ def test_one_sigma_and_threshold_need_no_scipy():
     question = "(np.hypot(Uncertain(np.ones(5000), 1), Uncertain(np.ones(5000), 1)) > 1).pr()"
     code = f"import sys, numpy as np; from uncertain_t import Uncertain; {question}; assert 'scipy' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(("unit", "sigma"), [(1e-200, 1e-201), (1e200, 1e99)])
+def test_lengths_whose_squares_are_out_of_range(unit, sigma):
+    length = np.hypot(Uncertain([3 * unit], sigma), Uncertain([4 * unit], sigma))
+    assert (length < 6 * unit).pr() and not (length < 4 * unit).pr()

@@ -33,9 +33,10 @@ class Length(NamedTuple):
 
     def _in_sigmas(self, cut: Any) -> tuple[Any, Any]:
         """The chi's radius, which isn't finite where there is no noise or no number, and a threshold on the chi."""
-        square = cut * abs(cut) if self.rooted else cut
+        cut = np.divide(cut, self.sigma)  # before squaring, which may leave the range of a double
+        square = cut * abs(cut) if self.rooted else cut / self.sigma
         radius = np.sqrt(sum(np.square(np.divide(mean, self.sigma)) for mean in self.means))
-        return radius, np.sqrt(np.maximum(square - self.constant, 0.0)) / self.sigma
+        return radius, np.sqrt(np.maximum(square - np.divide(self.constant, self.sigma) / self.sigma, 0.0))
 
     def below(self, cut: float) -> float:
         """For a scalar, the probability of being below a threshold, or NaN."""
@@ -166,7 +167,7 @@ def as_length(node: Node) -> Length | None:
     squares, rooted = _Squares(), node._op is HYPOT or _is_power(node, np.sqrt, 0.5) or _is_norm(node)
     if not (squares.add_square if rooted else squares.add_sum)(node, 1.0) or len(squares.axes) > chi.MOST_AXES:
         return None
-    if (moments := _uncorrelated_moments(squares.axes, node)) is None:
+    if not _everywhere(squares.constant != math.inf) or (moments := _uncorrelated_moments(squares.axes, node)) is None:
         return None
     scaled = (
         (mean, sigma) if _everywhere(factor == 1) else (mean * factor**0.5, sigma * factor**0.5)
