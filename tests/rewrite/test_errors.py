@@ -108,6 +108,12 @@ ROUTES = {
         5,
         2,
     ),
+    "neighbours, zipped": (
+        "def test(limit):\n    xs = [2, 7]  # uncertlint: sigma=S\n"
+        "    return [b - a > limit for a, b in zip(xs, xs[1:])][0]",
+        5,
+        2**0.5,
+    ),
     "text": ("def test(limit):\n    v = '5'  # uncertlint: sigma=S\n    return float(v) * 2 > limit", 10, 2),
 }
 

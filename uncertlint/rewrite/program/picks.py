@@ -1,5 +1,7 @@
 """Picks: the subscripts that chose a value, as text, so that two values of one container can be told apart."""
 
+import re
+
 from uncertlint.flow import Node
 from uncertlint.project import Project
 from uncertlint.rewrite.program.constants import constant
@@ -8,6 +10,7 @@ from uncertlint.rewrite.program.site import sole_definition, unalias
 from uncertlint.rewrite.program.trail import Calls
 
 EITHER = "|"
+SHIFT = re.compile(r"[1-9]\d*:")
 
 
 def pick_of(project: Project, index: Node, calls: Calls) -> str:
@@ -45,7 +48,10 @@ def constant_in(project: Project, node: Node, calls: Calls) -> float | None:
 def are_apart(first: tuple[str, ...], second: tuple[str, ...], *, by_name: bool) -> bool:
     """`by_name`: two differently named positions, as in `marks[tip]` and `marks[joint]`, are taken to differ."""
     differing = [pair for pair in zip(first, second, strict=False) if pair[0] != pair[1]]
-    return not all(may_coincide(*pair, by_name=by_name) for pair in differing)
+    shorter, longer = sorted((first, second), key=len)
+    # As in `zip(xs, xs[1:])`.
+    is_shifted = bool(shorter) and not differing and any(map(SHIFT.fullmatch, longer[len(shorter) :]))
+    return is_shifted or not all(may_coincide(*pair, by_name=by_name) for pair in differing)
 
 
 def may_coincide(one: str, other: str, *, by_name: bool) -> bool:
