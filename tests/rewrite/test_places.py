@@ -162,3 +162,18 @@ def test_none_of_them_needs_evidence_against_each(condition):
             print({condition})
         """)
     assert result.prints() == ["True", "False"]
+
+
+def test_twins_in_the_arms_of_a_silent_branch_leave_it_silent():
+    result = rewritten("""
+        for v in (3.0, 30.0):  # uncertlint: sigma=S
+            margin = 0.3 * v
+            if margin <= 3:
+                high = v + 3
+                low = v - 3
+            else:
+                high = v + margin
+                low = v - margin
+            print(high * low > 4)
+        """)
+    assert "margin <= 3:" in result.after

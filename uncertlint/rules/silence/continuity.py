@@ -39,8 +39,8 @@ def _decides_alone(link: Link) -> bool:
 
 def _all_stores_agree(link: Link) -> bool:
     """Both arms set the same variables."""
-    arms = [link.arm, link.branch.orelse] if link.branch else []
-    first, second = ([each.own_values[-1] for each in arm if each.kind == "assign"] for arm in arms or ([], []))
+    arms = link.arm, link.other_arm
+    first, second = ([each.own_values[-1] for each in arm if each.kind == "assign"] for arm in arms)
     if not first or not len(first) == len(second) == len(arms[0]) == len(arms[1]):
         return False
     pairs = zip(first, second, strict=True)

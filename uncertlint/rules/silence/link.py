@@ -1,5 +1,6 @@
 """One estimate against one bound: `a < b < c` has two such links for `b`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,8 @@ from uncertlint.catalogue.vocabulary import mentions, words
 from uncertlint.flow import Node, Statement
 from uncertlint.project import Project, Reading
 from uncertlint.rules.shapes import EQUALITIES, carried_by, condition_of, name_of, terms
+
+COMPANION = re.compile(r"\w+_(estimate|sigma|accuracy)(_\d+)?")
 
 
 @dataclass(frozen=True)
@@ -84,11 +87,24 @@ class Link:
     @cached_property
     def arm(self) -> list[Statement]:
         """What that branch does, other than printing and logging."""
-        return [each for each in self.branch.body if not _only_reports(each)] if self.branch else []
+        return self._deeds(self.branch.body) if self.branch else []
+
+    @cached_property
+    def other_arm(self) -> list[Statement]:
+        return self._deeds(self.branch.orelse) if self.branch else []
+
+    def _deeds(self, statements: list[Statement]) -> list[Statement]:
+        """What `fix` added for another decision must not give this one a finding."""
+        doing = (each for each in statements if not _only_reports(each))
+        return [each for each in doing if not (self.project.uses_runtime and _sets_a_companion(each))]
 
     def is_only(self, *kinds: str) -> bool:
         """Whether every reading is of one of these kinds."""
         return bool(self.readings) and all(each.source and each.source.kind in kinds for each in self.readings)
+
+
+def _sets_a_companion(statement: Statement) -> bool:
+    return statement.kind == "assign" and COMPANION.fullmatch(statement.own_values[-1].name) is not None
 
 
 def _only_reports(statement: Statement) -> bool:
