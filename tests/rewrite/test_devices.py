@@ -73,7 +73,7 @@ def ros_decision(install, kind, field, message):
 
 
 @SIGMAS
-@pytest.mark.parametrize("store", [Stores.ROS1_NOETIC, Stores.ROS2_JAZZY])
+@pytest.mark.parametrize("store", [Stores.ROS1_NOETIC, Stores.ROS2_HUMBLE])
 @pytest.mark.parametrize(("kind", "field", "variances", "position"), ROS_FIELDS)
 def test_a_ros_covariance(install, store, kind, field, variances, position, sigma, passes):
     message = blank_message(store, kind)
@@ -85,7 +85,7 @@ def test_a_ros_covariance(install, store, kind, field, variances, position, sigm
 
 
 def test_a_ros_covariance_of_minus_one_leaves_the_plain_decision(install):
-    message = blank_message(Stores.ROS2_JAZZY, "sensor_msgs/msg/Imu")
+    message = blank_message(Stores.ROS2_HUMBLE, "sensor_msgs/msg/Imu")
     message.linear_acceleration.z, message.linear_acceleration_covariance[[0, 8]] = 4.3, (-1, 1)
     assert ros_decision(install, "sensor_msgs/msg/Imu", "linear_acceleration.z", message) == ["True"]
 
