@@ -312,3 +312,38 @@ def test_a_users_source_in_the_project_itself():
         Probe().poke() > 1  #: UNC001
     """
     check(snippet, {"acme.Probe.poke": {"sigma": 0.3}, "acme.core.poke": {"sigma": 0.3}})
+
+
+@pytest.mark.parametrize("rate", ["100 * successes / trials", "successes / trials * 100", "successes * 100 / trials"])
+def test_a_percentage_of_successes_is_a_rate(rate):
+    check(f"""
+        def judge(successes, trials):
+            {rate} >= 90  #: UNC001
+            success_rate = {rate}
+            return success_rate >= 90  #: UNC001
+    """)
+
+
+def test_a_share_of_a_mask_is_a_rate_through_conversions():
+    check("""
+        import numpy as np
+        moving = int(np.count_nonzero(flow > 2))
+        float(moving) / flow.size > 0.3  #: UNC001
+    """)
+
+
+def test_detections_and_motion():
+    check("""
+        import cv2, rospy, torch
+        from sensor_msgs.msg import RegionOfInterest
+        from torchvision.models.optical_flow import raft_small
+        results = torch.hub.load("ultralytics/yolov5", "yolov5s")(frame)
+        for _, row in results.pandas().xyxy[0].iterrows():
+            row["xmin"] > 100  #: UNC001
+            row["confidence"] > 0.5
+        raft_small().eval()(one, other)[-1] > 2  #: UNC001
+        cv2.projectPoints(points, rotation, shift, camera, None)[0] > 48  #: UNC001
+        def follow(box):
+            box.x_offset > 100  #: UNC001
+        rospy.Subscriber("roi", RegionOfInterest, follow)
+    """)

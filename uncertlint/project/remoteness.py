@@ -75,6 +75,8 @@ def is_chosen(name: str) -> bool:
     word = head(name)
     if is_in(word, "silent.commands") or is_in(word, "chosen.pid_gains"):
         return True
+    if mentions(name, "chosen.pointers") and mentions(name, "quantities.places"):
+        return True
     return is_in(word, "chosen.quantities") and mentions(name, "chosen.wishes")
 
 

@@ -77,7 +77,7 @@ def quotient(analysis: Analysis, division: Node) -> Estimate | None:
 
 def _counts_cases(analysis: Analysis, node: Node) -> bool:
     """`(guess == truth).sum()` and `sum(1 for ... if ...)`."""
-    node = analysis.names.value(node)
+    node = _unconverted(analysis.names.value(node))
     node = node.receiver if node.name == "item" and node.receiver else node
     if node.op != "call" or node.name not in ("sum", "count_nonzero"):
         return False
@@ -123,7 +123,9 @@ def _draws(loop: Statement) -> bool:
 
 
 def _unconverted(node: Node) -> Node:
-    """`wins` in `float(wins)` and in `100 * wins`."""
-    is_converted = node.op == "call" and node.name == "float" and len(node.args) == 2
-    is_scaled = node.op == "binary" and node.name == "*" and node.args[0].op == "literal"
-    return _unconverted(node.args[1]) if is_converted or is_scaled else node
+    """`wins` in `float(wins)`, in `100 * wins` and in `wins * 100`."""
+    is_converted = node.op == "call" and node.name in ("float", "int") and len(node.args) == 2
+    if node.op == "binary" and node.name == "*":
+        factors = [each for each in node.args if each.op != "literal"]
+        return _unconverted(factors[0]) if len(factors) == 1 else node
+    return _unconverted(node.args[1]) if is_converted else node

@@ -118,7 +118,7 @@ def _link(project: Project, place: Node, operand: Node, operator: str, bound: No
     readings = project.evidence(operand).readings
     # A time taken by hand counts only alone: beside a reading, it is the step between two.
     readings = [each for each in readings if each.source not in TIMINGS.values()] or readings
-    suspect = None if readings or operator in EQUALITIES else hints.suspect(project, operand, place)
+    suspect = None if readings or operator in EQUALITIES else hints.suspect(project, operand, place, bound)
     if readings or suspect:
         yield Link(project, place, operand, operator, bound, readings, suspect)
 

@@ -9,6 +9,7 @@ from uncertlint.project import Reading
 from uncertlint.project.remoteness import is_chosen
 from uncertlint.project.timing import TIMINGS
 from uncertlint.project.trace import Way
+from uncertlint.rules.doubts import is_doubtful
 from uncertlint.rules.shapes import name_of
 from uncertlint.rules.silence import Link
 
@@ -56,9 +57,12 @@ def best_witness(link: Link) -> Witness:
 
 def _directness(link: Link, reading: Reading) -> Directness:
     way = link.project.way(link.operand, reading, link.column)
-    if way.remoteness.control_laws or _has_seeped(link, reading, way):
+    if way.remoteness.control_laws:
         return "spent"
-    if not way.remoteness.commands and _is_near(link, reading, way):
+    if _has_seeped(link, reading, way):
+        is_named = _names_an_estimate(link.name) or mentions(link.bound_name, "quantities.thresholds")
+        return "remote" if is_named and not link.is_equality else "spent"
+    if not way.remoteness.commands and _is_near(link, reading, way) and not is_doubtful(link):
         return "direct"
     return "spent" if link.is_equality else "remote"
 
@@ -73,6 +77,9 @@ def _is_near(link: Link, reading: Reading, way: Way) -> bool:
     names = (link.name, *map(name_of, link.terms[:4]), link.bound_name)
     is_named = link.place.op != "compare" or any(map(_names_an_estimate, names))
     has_threshold = link.bound is not None and any(_names_a_limit(name_of(part)) for part in link.bound.walk())
+    is_seen = reading.source is not None and reading.source.kind in ("image", "vision")
+    if not is_short and is_seen and not has_threshold and not _judges_an_image(link, reading, way, is_named):
+        return False
     is_built_up = reading.origin == "rate" or link.is_only("image", "vision")
     most_mixings = MOST_MIXINGS + is_built_up + (is_named or (has_threshold and is_built_up))
     if mixings > (most_mixings if is_small or is_named else has_threshold):
@@ -84,6 +91,15 @@ def _is_near(link: Link, reading: Reading, way: Way) -> bool:
     is_untouched = not mixings and not is_on_both_sides and link.is_only("sensor", "gps")
     most_handovers = MOST_HANDOVERS * (is_small + (is_named or is_untouched)) + has_threshold
     return handovers + is_on_both_sides <= (0 if link.operator == "!=" else most_handovers)
+
+
+def _judges_an_image(link: Link, reading: Reading, way: Way, is_named: bool) -> bool:
+    """A large program does much geometry on what it finds in an image. Its decisions have a fixed or a named bound."""
+    if link.limit is not None or link.bound_name.isupper() or link.place.op != "compare":
+        return is_named or (reading.node.scope is link.place.scope and not way.remoteness.mixings)
+    names = [each.name for each in link.bound.walk()] if link.bound else []
+    is_said = any(mentions(name, "quantities.settings") or mentions(name, "quantities.derived") for name in names)
+    return is_said and (is_named or not way.remoteness.mixings)
 
 
 def _is_computed(reading: Reading) -> bool:

@@ -8,8 +8,10 @@ from uncertlint.project import Project
 from uncertlint.project.measuring import quantity
 from uncertlint.rules.shapes import name_of, terms
 
+NEAREST_TERMS = 4
 
-def suspect(project: Project, operand: Node, place: Node) -> Node | None:
+
+def suspect(project: Project, operand: Node, place: Node, bound: Node | None) -> Node | None:
     """The value in an operand that is named like an estimate, and that the flow doesn't show to be exact."""
     if "unknown" not in project.evidence(operand).qualities or project.is_simulation(operand.module):
         return None
@@ -18,7 +20,9 @@ def suspect(project: Project, operand: Node, place: Node) -> Node | None:
     if (project.dotted(place.args[0]) or "").startswith("cv2."):
         return None if mentions(name_of(operand), "spelling.selections") else operand
     for term in terms(operand):
-        is_named = term.op in ("name", "attribute", "item", "call") and _suggests_estimate(name_of(term))
+        is_named = term.op in ("name", "attribute", "item", "call") and (
+            _suggests_estimate(name_of(term)) or _is_part_of_estimate(term)
+        )
         if (
             is_named
             and not _is_chosen(term)
@@ -26,7 +30,26 @@ def suspect(project: Project, operand: Node, place: Node) -> Node | None:
             and "unknown" in project.evidence(term).qualities
         ):
             return term
-    return None
+    return operand if bound is not None and _meets_threshold(operand, bound) else None
+
+
+def _meets_threshold(operand: Node, bound: Node) -> bool:
+    """Programmers keep the word "threshold" mostly for what is measured or scored."""
+    limit = name_of(bound)
+    if not mentions(limit, "quantities.thresholds") or mentions(limit, "quantities.unmeasured"):
+        return False
+    names = [name_of(term) for term in terms(operand)[:NEAREST_TERMS]]
+    exact = ("silent.counts", "silent.times", "quantities.unmeasured")
+    return not any(mentions(name, listed) for name in names for listed in exact)
+
+
+def _is_part_of_estimate(term: Node) -> bool:
+    """`state.pose.position.z`, or `prediction.profit`."""
+    if term.op != "attribute":
+        return False
+    if term.args[0].name == "position":
+        return "pose" in words(term.label)
+    return is_in(head(term.args[0].name), "silent.predictions") and mentions(term.name, "quantities.signed")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -35,12 +58,14 @@ def _suggests_estimate(name: str) -> bool:
         return False
     if is_in(head(name), "silent.times") and not mentions(name, "quantities.estimated"):
         return False
-    # Alone, `temp` is as often a temporary value.
+    # Alone, `temp` is as often a temporary value, and `alt` an alternative.
     return (
-        (head(name) == "temp" and len(words(name)) > 1)
+        (head(name) in ("temp", "alt") and len(words(name)) > 1)
         or quantity(name) == "measured"
         or is_in(head(name), "quantities.hinting")
-        or (mentions(name, "quantities.hinting") and quantity(name) is not None)
+        or (
+            mentions(name, "quantities.hinting") and (quantity(name) is not None or is_in(head(name), "silent.changes"))
+        )
         or mentions(name, "quantities.estimated")
     )
 

@@ -3,7 +3,7 @@
 A declared reading is known to be noisy, so fewer things excuse it: mostly the shape of the code, and not its names.
 """
 
-from uncertlint.rules.silence import adjustments, continuity, display, handled, meanings, steps, validity
+from uncertlint.rules.silence import adjustments, continuity, display, handled, meanings, ranges, steps, validity
 from uncertlint.rules.silence.link import Link
 
 __all__ = ["Link", "is_excused"]
@@ -23,6 +23,7 @@ EXCUSES = (
     handled.uses_error_bar,
     handled.gates_on_accuracy,
     handled.is_probability,
+    handled.meets_critical_value,
     handled.is_guard,
     handled.follows_significance_test,
     validity.is_sentinel,
@@ -32,7 +33,15 @@ EXCUSES = (
     validity.is_frame_check,
     validity.is_overflow_check,
     validity.is_argument_check,
+    ranges.is_impossible,
+    ranges.is_in_validator,
+    ranges.is_fault_code,
+    ranges.is_table_end,
+    ranges.is_empty_box_check,
     adjustments.keeps_extreme,
+    adjustments.flags_extreme,
+    adjustments.writes_setting,
+    adjustments.limits_length,
     adjustments.adjusts_value,
     adjustments.picks_shorter_way,
     steps.is_inside_algorithm,

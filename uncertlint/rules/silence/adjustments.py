@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from uncertlint.catalogue.vocabulary import is_in, mentions
+from uncertlint.catalogue.vocabulary import is_in, mentions, words
 from uncertlint.flow import Node, Statement
 from uncertlint.flow.facts import STORES
 from uncertlint.project.fillings import unpaired
@@ -28,6 +28,34 @@ def keeps_extreme(link: Link) -> bool:
     return link.branch is None and any(
         store.label in sides and value.name in ("max", "min") and {each.label for each in value.positional} == sides
         for store, value in _assignments(link.place.statement.following[:NEXT_FEW])
+    )
+
+
+def flags_extreme(link: Link) -> bool:
+    """`is_max = is_max and x >= other`."""
+    flag = link.condition.parent
+    if flag is None or flag.op != "bind" or link.is_declared or link.limit is not None:
+        return False
+    return len(words(flag.name)) == 2 and words(flag.name)[0] == "is" and is_in(words(flag.name)[1], "silent.ends")
+
+
+def writes_setting(link: Link) -> bool:
+    """`if sensor.altitude != wanted: sensor.altitude = wanted`. What can be written is no reading."""
+    if link.operator != "!=" or link.bound is None or link.operand.op != "attribute":
+        return False
+    written = link.operand.label, link.bound.label
+    return any((store.label, value.label) == written for store, value in _assignments(link.arm))
+
+
+def limits_length(link: Link) -> bool:
+    """`if length > 3: x = 3 * x / length` clamps a vector."""
+    values = [value for _, value in _assignments(link.arm)]
+    if link.is_declared or link.bound is None or link.operator[0] != ">" or not 0 < len(values) == len(link.arm):
+        return False
+    return all(
+        any((part.op, part.name) == ("binary", "/") and part.args[1].label in link.subjects for part in value.walk())
+        and any(part.label == link.bound.label for part in value.walk())
+        for value in values
     )
 
 

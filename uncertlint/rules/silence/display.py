@@ -52,6 +52,8 @@ def _sets_style(statement: Statement) -> bool:
 
 
 def _is_text(value: Node) -> bool:
+    if (value.op, value.name) == ("binary", "+"):
+        return _is_text(value.args[1])
     return isinstance(value.literal, str) or (value.op == "name" and mentions(value.name, "silent.styles"))
 
 

@@ -1,6 +1,6 @@
 """Comparisons that already allow for the error."""
 
-from uncertlint.catalogue.vocabulary import library_table, mentions
+from uncertlint.catalogue.vocabulary import head, library_table, mentions
 from uncertlint.flow import Node
 from uncertlint.project.measuring import CONTRAST
 from uncertlint.rules.shapes import event_parts, is_logic, name_of, terms
@@ -8,6 +8,8 @@ from uncertlint.rules.silence.link import Link
 
 LARGEST_RADIUS = 50
 EVEN_ODDS = 0.5
+# Of the normal distribution, and of chi-square with one degree of freedom, at the usual levels.
+CRITICAL_VALUES = (1.645, 1.96, 2.326, 2.576, 2.706, 3.84, 3.841, 6.63, 6.635, 10.83, 10.828)
 
 
 def uses_error_bar(link: Link) -> bool:
@@ -25,6 +27,8 @@ def uses_error_bar(link: Link) -> bool:
 
 def gates_on_accuracy(link: Link) -> bool:
     """`fix.accuracy < 10` is in metres. A model's accuracy is a share, or a percentage well above that."""
+    if link.is_only("vision") and head(link.name) == "error" and mentions(link.name, "silent.misfits"):
+        return True
     is_radius = link.limit is not None and 1 < link.limit <= LARGEST_RADIUS
     return not link.readings and is_radius and mentions(link.name, "silent.margins")
 
@@ -57,6 +61,13 @@ def is_probability(link: Link) -> bool:
         0 <= link.limit <= 1 if link.limit is not None else link.bound_name.lower().endswith(("thresh", "threshold"))
     )
     return may_be and is_raw and is_share and not mentions(link.name, "silent.changes")
+
+
+def meets_critical_value(link: Link) -> bool:
+    """A test statistic against a table's value, or a coefficient against those of features that are pure noise."""
+    if link.is_only("fit", "score") and mentions(link.bound_name, "silent.decoys"):
+        return True
+    return link.limit in CRITICAL_VALUES and link.is_only("statistic", "fit", "score")
 
 
 def is_guard(link: Link) -> bool:

@@ -95,7 +95,7 @@ class Link:
 
     def _deeds(self, statements: list[Statement]) -> list[Statement]:
         """What `fix` added for another decision must not give this one a finding."""
-        doing = (each for each in statements if not _only_reports(each))
+        doing = (each for each in statements if not only_reports(each))
         return [each for each in doing if not (self.project.uses_runtime and _sets_a_companion(each))]
 
     def is_only(self, *kinds: str) -> bool:
@@ -107,6 +107,9 @@ def _sets_a_companion(statement: Statement) -> bool:
     return statement.kind == "assign" and COMPANION.fullmatch(statement.own_values[-1].name) is not None
 
 
-def _only_reports(statement: Statement) -> bool:
+def only_reports(statement: Statement) -> bool:
     call = statement.head
-    return statement.kind == "expression" and call is not None and mentions(call.name, "silent.reporting")
+    if statement.kind != "expression" or call is None:
+        return False
+    is_logger = call.receiver is not None and mentions(call.receiver.name, "silent.loggers")
+    return is_logger or mentions(call.name, "silent.reporting")

@@ -7,6 +7,7 @@ from uncertlint.rules.silence.link import Link
 # Below these, a bound is about rounding: for any reading, and for a computed statistic.
 ROUNDING = 1e-6
 CONVERGENCE = 1e-3
+NEGLIGIBLE = 1e-4
 SMALLEST_SIGN_BIT = 127
 LARGEST_CODE = 16
 MASK_LEVELS = (0, 255)
@@ -22,6 +23,9 @@ def is_other_quantity(link: Link) -> bool:
     if against and not against.readings and "clock" in against.qualities and not link.is_only("timing"):
         return True
     if against and not against.readings and head(link.bound_name) in word_list("silent.tallies"):
+        return True
+    is_span = link.bound is not None and (link.bound.op, link.bound.name) == ("binary", "-")
+    if link.bound and is_span and link.is_only("statistic") and head(name_of(link.bound.args[1])) == "timestamp":
         return True
     name = link.name
     if all(reading.origin == "echo" for reading in link.readings) and link.readings:
@@ -85,6 +89,10 @@ def is_raw_code(link: Link) -> bool:
     limit = int(link.limit or 0)
     is_bit = limit >= SMALLEST_SIGN_BIT and (limit.bit_count() == 1 or (limit + 1).bit_count() == 1)
     is_spelled_in_bits = any(each.name[:2].lower() in ("0x", "0b", "<<", "**") for each in link.bound.walk())
+    # `raw if raw < ZERO else raw - ZERO` takes the sign out of a word.
+    arms = (part for arm in (link.choice.args[1:] if link.choice else ()) for part in arm.walk())
+    sides = [link.operand.label, link.bound.label]
+    is_bit = is_bit or any(part.name == "-" and [each.label for each in part.args] == sides for part in arms)
     return is_bit or is_spelled_in_bits or (link.operand.op, link.operand.name) == ("binary", "&")
 
 
@@ -95,6 +103,10 @@ def is_tolerance(link: Link) -> bool:
     # `abs(new - old) > 0.001` asks whether anything has changed.
     is_change = [term.name for term in link.terms[:2]] == ["abs", "-"] and link.operator[0] == ">"
     if is_change and link.limit == CONVERGENCE and not link.is_only("gps"):
+        return True
+    # A difference as small as that may be one of coordinates.
+    is_size = link.operand.name == "abs" and all(term.name != "-" for term in link.terms[:3])
+    if is_size and 0 < (link.limit or 0) <= NEGLIGIBLE and not link.is_only("gps"):
         return True
     is_computed = not link.readings or link.is_only("statistic", "fit", "score", "image", "prediction")
     if link.limit and abs(link.limit) <= (CONVERGENCE if is_computed else ROUNDING) and not link.is_only("gps"):

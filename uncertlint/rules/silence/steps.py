@@ -38,8 +38,11 @@ def finds_row(link: Link) -> bool:
 def picks_smoothing(link: Link) -> bool:
     """A filter that follows a rise faster than a fall: `alpha = fast if x > level else slow`."""
     stores = link.choice.users if link.choice else [each.own_values[-1] for each in link.arm if each.own_values]
-    is_named = all(store.op == "bind" and is_in(head(store.name), "silent.smoothing") for store in stores)
-    return bool(stores) and is_named and not link.is_declared
+    is_named = any(store.op == "bind" and is_in(head(store.name), "silent.smoothing") for store in stores[:1])
+    # `alpha[alpha > 0] = fast` does so for each element.
+    mask = link.place.parent
+    is_named = is_named or (mask is not None and mask.op == "set_item" and is_in(mask.args[0].name, "silent.smoothing"))
+    return is_named and not link.is_declared
 
 
 def makes_p_value(link: Link) -> bool:

@@ -7,7 +7,7 @@ from uncertlint.flow import Node, Statement
 from uncertlint.flow.labels import label
 from uncertlint.rules.shapes import carried_by, name_of
 from uncertlint.rules.silence.link import Link
-from uncertlint.rules.silence.meanings import ROUNDING
+from uncertlint.rules.silence.meanings import CONVERGENCE, ROUNDING
 
 NINES = re.compile(r"9{3,}(\.9*0?)?")
 ALL_ONES = (255, 32767, 65535, 2**31 - 1, 2**32 - 1)
@@ -66,7 +66,9 @@ def is_zero_check(link: Link) -> bool:
 def _is_nearly_zero(link: Link) -> bool:
     """`abs(x) < 0.1` keeps a divisor away from zero, where `x < 0.1` may well be a threshold."""
     is_size = (link.operand.op, link.operand.name) == ("call", "abs") and not link.is_declared
-    return link.limit is not None and 0 < abs(link.limit) <= (1 if is_size else ROUNDING)
+    return link.limit is not None and 0 < abs(link.limit) <= (
+        1 if is_size else ROUNDING if link.is_declared else CONVERGENCE
+    )
 
 
 def guards_difference(link: Link) -> bool:

@@ -1,0 +1,127 @@
+"""Checks that decide nothing about the world, each beside a decision that looks like it."""
+
+from textwrap import dedent
+
+import pytest
+
+from tests.harness import check
+
+KINDS = {
+    "less than nothing or more than possible": """
+        if x < 0 or x > 10000:
+            complain()
+        if x < 400 or x > 1000:  #: UNC001 UNC001
+            complain()
+    """,
+    "a thermometer's range": """
+        temperature = x
+        usable = -55 < temperature < 125
+        temperature > -273.0
+        temperature < 0 or temperature > 40  #: UNC001 UNC001
+    """,
+    "no position yet": """
+        lat = x
+        abs(lat) <= 0.01
+        abs(lat - home) <= 0.01  #: UNC001
+    """,
+    "a validator": """
+        def validate_data():
+            if x > 1000:
+                return False
+        def validate_and_water():
+            if x > 1000:  #: UNC001
+                pump.on()
+    """,
+    "a fault code": """
+        def take():
+            temperature = x
+            if temperature == 85:
+                logger.error("No answer")
+                return None
+            if temperature == 30:  #: UNC002
+                fan.on()
+    """,
+    "a message that calls it wrong": """
+        if x > 1400:
+            logger.error("Incorrect reading")
+    """,
+    "the ends of a table": """
+        def look_up(xs, ys):
+            if x <= xs[0]:
+                return ys[0]
+            if x >= xs[-1]:
+                return ys[-1]
+        def grade(limits, names):
+            if x <= limits[0]:  #: UNC001
+                return names[0]
+            if x <= limits[1]:  #: UNC001
+                return names[1]
+    """,
+    "an empty box": """
+        import cv2
+        left, top, right, bottom = cv2.boundingRect(outline)
+        left < right and top < bottom
+        left < right  #: UNC003
+    """,
+    "a flag for an extreme": """
+        is_max = is_max and x >= other
+        is_hot = is_hot and x >= other  #: UNC001
+    """,
+    "a setting that is written back": """
+        if sensor.altitude != wanted:
+            sensor.altitude = wanted
+        if sensor.pressure != wanted:  #: UNC002
+            pump.on()
+    """,
+    "a vector's length is limited": """
+        if x > 3:
+            east = 3 * east / x
+        if x > 3:  #: UNC001
+            east = 5 * east / x
+    """,
+    "a critical value": """
+        import numpy as np
+        np.mean(rows) < 3.841
+        np.mean(rows) < 3.5  #: UNC001
+        x < 3.841  #: UNC001
+    """,
+    "allowance for noise": """
+        import numpy as np
+        x > goal + noise_band
+        np.polyfit(a, b, 1)[0] > noise_weight
+        x > noise_threshold  #: UNC001
+    """,
+    "a pose's own error": """
+        import cv2
+        reprojection_error = cv2.solvePnP(a, b, c, d)[1] - seen
+        reprojection_error > 300
+    """,
+    "a sign in a word": """
+        import smbus
+        raw = smbus.SMBus(1).read_word_data(1, 2)
+        current = -raw if raw < ZERO else raw - ZERO
+        state = 1 if raw < ZERO else 2  #: UNC001
+    """,
+    "a mean interval as a wait": """
+        import numpy as np
+        now - last_timestamp < np.mean(gaps)
+    """,
+    "next to nothing": """
+        abs(x) >= 1e-4
+        time_left = 1 / x if x > 1e-4 else never
+        abs(x - goal) < 1e-4  #: UNC001
+    """,
+    "an icon's address": """
+        if x > 5:
+            icon = root + "up.png"
+    """,
+    "smoothing by element": """
+        alpha = x - level
+        alpha[alpha > 0] = rise
+    """,
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_is_silent(kind):
+    check("x = sensor.read()" + dedent(KINDS[kind]))
