@@ -11,6 +11,12 @@ ANYWHERE = {
     "a side is corrected": """
         if x < lowest_position:  #: hint
             x = positions[1]
+        if y < -10:  #: hint
+            y = first
+        else:
+            if merging:
+                y = merged(y, first)
+        y = sensor.read()
         while y >= width - 20:  #: hint
             width += 10
         if y > angle:  #: UNC001

@@ -111,6 +111,17 @@ KINDS = {
         time_left = 1 / x if x > 1e-4 else never
         abs(x - goal) < 1e-4  #: UNC001
     """,
+    "a value that is kept as a confidence": """
+        if x < 0.65:
+            lowest_conf = x
+        if x < 0.65:  #: UNC001
+            level = x
+    """,
+    "a share of empty cells by group": """
+        gaps = table.isna().any(axis=1)
+        (~gaps).groupby(hours).mean() >= 0.01
+        table.groupby(hours).mean() >= 0.01  #: UNC001
+    """,
     "an icon's address": """
         if x > 5:
             icon = root + "up.png"

@@ -40,7 +40,7 @@ def _mean(analysis: Analysis, node: Node, data: Node) -> Estimate | None:
     data = analysis.names.value(data)
     element = data.args[0] if data.op == "comprehension" else data
     is_midpoint = data.op in ("list", "tuple") and 0 < len(data.args) <= MOST_IN_MIDPOINT
-    is_exact = _measures_lengths(element) or mentions(element.name, "silent.missing")
+    is_exact = _measures_lengths(element) or mentions(element.name, "silent.missing") or _groups_gaps(analysis, element)
     is_exact = is_exact or (
         steps.is_mask(element) and any(mentions(each.name, "silent.calendar") for each in element.walk())
     )
@@ -48,6 +48,13 @@ def _mean(analysis: Analysis, node: Node, data: Node) -> Estimate | None:
         return None
     is_rate = steps.is_mask(element)
     return analysis.estimate(node, "rate" if is_rate else "mean", RATE if is_rate else MEAN)
+
+
+def _groups_gaps(analysis: Analysis, node: Node) -> bool:
+    """`table.isna().groupby(hour)`, also by way of a variable."""
+    grouped = node.receiver if node.name == "groupby" else None
+    parts = (part for each in (grouped.walk() if grouped else ()) for part in analysis.names.value(each).walk())
+    return any(part.op == "call" and mentions(part.name, "silent.missing") for part in parts)
 
 
 def _measures_lengths(node: Node) -> bool:

@@ -32,7 +32,8 @@ def _sides(link: Link) -> list[Node]:
 def _corrects_a_side(link: Link) -> bool:
     """All that it does is to change one of the values compared: a clamp, a fallback or a search."""
     labels = {side.label for side in _sides(link)}
-    arms = [*link.arm, *link.other_arm]
+    nested = (each for statement in link.other_arm for each in statement.walk())
+    arms = [*link.arm, *(each for each in nested if each.kind != "if")]
     is_plain = all(each.kind in ("assign", "augment") for each in arms)
     # `if x > angle: angle += 1` steers towards the reading.
     is_step = any(each.increment is not None and each.increment.name in ("+", "-") for each in arms)

@@ -1,6 +1,6 @@
 """Comparisons that already allow for the error."""
 
-from uncertlint.catalogue.vocabulary import head, library_table, mentions
+from uncertlint.catalogue.vocabulary import head, is_in, library_table, mentions
 from uncertlint.flow import Node
 from uncertlint.project.measuring import CONTRAST
 from uncertlint.rules.shapes import event_parts, is_logic, name_of, terms
@@ -51,6 +51,9 @@ def is_probability(link: Link) -> bool:
     if link.is_declared or (link.readings and all(reading.origin == "rate" for reading in link.readings)):
         return False
     if mentions(link.name, "silent.probabilities") or mentions(link.bound_name, "silent.probabilities"):
+        return True
+    kept = (each.head for each in link.arm if each.kind == "assign" and each.head and each.head.label in link.subjects)
+    if any(is_in(head(value.users[0].name), "silent.probabilities") for value in kept):
         return True
     # A model from a file may be a classifier. Its raw output against a number from 0 to 1 says that it is.
     maybes = [each.source is not None and each.source.maybe_probability for each in link.readings]
