@@ -32,6 +32,16 @@ KINDS = {
             if x > 1000:  #: UNC001
                 pump.on()
     """,
+    "a setter's range": """
+        def set(value):
+            value = float(value)
+            if value >= min_value and value <= max_value:
+                store(value)
+        def react(value):
+            if min_value <= value <= max_value:  #: UNC001
+                fan.off()
+        set(x), react(x)
+    """,
     "a fault code": """
         def take():
             temperature = x

@@ -35,6 +35,7 @@ EXCUSES = (
     validity.is_argument_check,
     ranges.is_impossible,
     ranges.is_in_validator,
+    ranges.is_in_setter,
     ranges.is_fault_code,
     ranges.is_table_end,
     ranges.is_empty_box_check,

@@ -54,6 +54,14 @@ def is_in_validator(link: Link) -> bool:
     return refuses and link.is_only("sensor", "gps", "bus") and mentions(link.place.scope.name, "silent.checking")
 
 
+def is_in_setter(link: Link) -> bool:
+    """`def set(self, value)` takes only what lies between its own minimum and maximum."""
+    if link.is_declared or link.operand.op != "name" or link.place.scope.name not in ("set", f"set_{link.name}"):
+        return False
+    ends = {name_of(side) for side in link.condition.walk() if mentions(name_of(side), "silent.ends")}
+    return len(ends) > 1 and any(each.name == link.name for each in link.place.scope.parameters)
+
+
 def is_fault_code(link: Link) -> bool:
     """`if t == 85: return None` knows a value that the device gives when it has none."""
     if link.operator != "==" or link.limit is None or link.is_declared or not link.arm:
