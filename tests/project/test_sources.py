@@ -342,8 +342,54 @@ def test_detections_and_motion():
             row["xmin"] > 100  #: UNC001
             row["confidence"] > 0.5
         raft_small().eval()(one, other)[-1] > 2  #: UNC001
+        raft_small().cuda().eval()(one, other)[-1] > 2  #: UNC001
+        cv2.projectPoints(points, (0, 0, 0), (0, 0, 1), camera, None)[0] > 48
+        found, rotation, shift = cv2.solvePnP(points, corners, camera, None)
         cv2.projectPoints(points, rotation, shift, camera, None)[0] > 48  #: UNC001
         def follow(box):
             box.x_offset > 100  #: UNC001
         rospy.Subscriber("roi", RegionOfInterest, follow)
+    """)
+
+
+@pytest.mark.parametrize(("factor", "mark"), [("340 / 2", "#: UNC001"), ("17150", "#: UNC001"), ("1000", "")])
+def test_an_echo_is_known_by_the_speed_of_sound(factor, mark):
+    check(f"""
+        import time
+        import RPi.GPIO as GPIO
+        def ping():
+            while not GPIO.input(8):
+                pass
+            rose = time.time()
+            while GPIO.input(8):
+                pass
+            fell = time.time()
+            return (fell - rose) * {factor}
+        if ping() < 0.3:  {mark}
+            stop()
+    """)
+
+
+def test_a_column_survives_grouping_and_merging():
+    check("""
+        import pandas as pd
+        table = pd.DataFrame({"unit": units, "left": model.predict(rows)})
+        table = table.groupby("unit").last().reset_index().merge(ages, on="unit")
+        def grade(left):
+            return "good" if left >= 80 else "worn"  #: UNC001
+        table["left"].apply(grade)
+        table["unit"] > 80
+        pd.merge(ages, table, on="unit")["left"] > 80  #: UNC001
+    """)
+
+
+def test_samples_kept_on_a_function():
+    check("""
+        import sounddevice
+        def listen(block, frames, time, status):
+            listen.kept = block
+            listen.calls = 3
+            listen.kept.max() > 0.2  #: UNC001
+            listen.calls > 2
+        sounddevice.InputStream(callback=listen)
     """)

@@ -131,3 +131,17 @@ def test_a_declared_reading_is_never_in_doubt():
         if x > 300:  #: UNC001
             logger.warning("Discarding the packet")
     """)
+
+
+@pytest.mark.parametrize(("others", "mark"), [("", "UNC001"), (OTHER_FILES, "hint")], ids=["small", "large"])
+def test_the_end_of_a_refinement(others, mark):
+    source = f"""
+        import numpy as np
+        for _ in range(20):
+            error = np.mean(misses)
+            if error < error_threshold:  #: {mark}
+                break
+            if error > error_threshold:  #: UNC001
+                alarm()
+    """
+    check(dedent(source) + others)

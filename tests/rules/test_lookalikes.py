@@ -146,3 +146,88 @@ KINDS = {
 @pytest.mark.parametrize("kind", KINDS)
 def test_is_silent(kind):
     check("x = sensor.read()" + dedent(KINDS[kind]))
+
+
+def test_a_prediction_less_its_usual_miss():
+    check("""
+        life = model.predict(rows)[0]
+        cautious = life - k * report["mae"]
+        cautious > 60
+        life - k * wear > 60  #: UNC001
+    """)
+
+
+def test_a_gate_on_the_reprojection_error():
+    check("""
+        import cv2
+        found, rotation, shift = cv2.solvePnP(points, corners, camera, None)
+        miss = abs(cv2.projectPoints(points, rotation, shift, camera, None)[0] - corners).max()
+        miss < max_reprojection_error
+        shift[2] < max_depth  #: UNC001
+    """)
+
+
+def test_a_loop_that_converges():
+    check("""
+        import numpy as np
+        for _ in range(50):
+            moved = np.mean(shifts)
+            if moved < convergence_threshold:
+                break
+            if moved > alarm_threshold:  #: UNC001
+                alarm()
+            if sensor.read() < convergence_threshold:  #: UNC001
+                break
+    """)
+
+
+def test_data_against_a_share_of_its_own_mean():
+    check("""
+        import numpy as np
+        floor = 0.2 * np.mean(weights)
+        weights < floor
+        others < floor  #: UNC001
+    """)
+
+
+def test_the_scale_of_an_image():
+    check("""
+        import cv2
+        ok, image = cv2.VideoCapture(0).read()
+        image.max() > 1
+        image.max() > 200  #: UNC001
+    """)
+
+
+def test_enough_observations():
+    check("""
+        import numpy as np
+        kept = np.mean(xs)
+        kept < min_observations
+        kept < min_yield  #: UNC001
+    """)
+
+
+def test_a_trackers_check_on_itself():
+    check("""
+        import cv2
+        def forward_backward_error():
+            back = cv2.calcOpticalFlowPyrLK(new, old, points, None)[0]
+            return abs(back - points), points
+        def motion():
+            return abs(cv2.calcOpticalFlowPyrLK(old, new, points, None)[0] - points)
+        gap, kept = forward_backward_error()
+        gap > 0.8
+        moved = motion()
+        moved > 0.8  #: UNC001
+    """)
+
+
+def test_a_quiet_sound_is_not_rounding():
+    check("""
+        import sounddevice
+        POWER_THRESHOLD = 1e-6
+        power = (sounddevice.rec(1024) ** 2).max()
+        power < POWER_THRESHOLD  #: UNC001
+        power < 1e-12
+    """)

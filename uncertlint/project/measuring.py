@@ -37,6 +37,8 @@ WHAT_IS_TAKEN = (
 )
 # The Earth's is more in any usual unit, even nautical miles.
 SMALLEST_RADIUS = 3400
+# In air, in m/s, from freezing to a hot day.
+SPEEDS_OF_SOUND = (330, 350)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -173,9 +175,28 @@ def clock(analysis: Analysis, call: Node) -> Value:
         for wait in (statement.parent, before):
             is_wait = wait is not None and (wait.kind == "while" or (wait is before and wait.kind == "expression"))
             test = wait.head if wait is not None and is_wait else None
-            if test is not None and any("echo" in words(each.name) for each in test.walk() if each.op != "call"):
+            if test is not None and _awaits_echo(analysis, test):
                 return {CLOCK, analysis.estimate(call, "echo", ECHO)}
     return {CLOCK}
+
+
+def _awaits_echo(analysis: Analysis, test: Node) -> bool:
+    """The pin is named for the echo, or is polled by code that goes on to use the speed of sound."""
+    if any("echo" in words(each.name) for each in test.walk() if each.op != "call"):
+        return True
+    if not any(is_in(each.name, "measuring.pin_reads") for each in test.walk() if each.op in ("call", "attribute")):
+        return False
+    later = (node for each in test.statement.following for node in each.values)
+    factors = (side for node in later if node.op == "binary" and node.name in ("*", "/") for side in node.args)
+    return any(_is_speed_of_sound(analysis.names.constant(each)) for each in factors)
+
+
+def _is_speed_of_sound(number: object) -> bool:
+    """In any metric unit, for one way or for there and back."""
+    if not isinstance(number, int | float):
+        return False
+    speeds = (ways * 10.0**power for ways in (1, 0.5) for power in (-4, -3, 0, 2, 3))
+    return any(SPEEDS_OF_SOUND[0] * unit <= number <= SPEEDS_OF_SOUND[1] * unit for unit in speeds)
 
 
 def spread(analysis: Analysis, call: Node, data: Node) -> Value:

@@ -60,6 +60,14 @@ def of_class(analysis: Analysis, cls: Node, name: str) -> Value:
     }
 
 
+def of_function(analysis: Analysis, key: tuple[Node, str]) -> Value:
+    """What a function keeps on itself between calls, as in `listen.samples = block`."""
+    function, name = key
+    found = function.module.named("set_attribute", name)
+    own = (store for store in found if analysis.names.value(store.args[0]) is function)
+    return union([OPAQUE, *map(analysis.concrete, own)])
+
+
 def of_instance(analysis: Analysis, instance: Instance, name: str, node: Node, *, is_called: bool = False) -> Value:
     value = analysis.ask(own_attribute, (instance, name))
     bases = analysis.library_routes(instance.of, name, instance.view == "super")

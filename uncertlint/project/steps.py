@@ -82,6 +82,8 @@ def member(analysis: Analysis, fact: Fact, step: Step, *, is_attribute: bool, is
         return analysis.ask(members.of_package, (fact.stem, segment))
     if type(fact) is Defined and is_attribute and fact.node.op == "class":
         return members.of_class(analysis, fact.node, segment)
+    if type(fact) is Defined and is_attribute:
+        return analysis.ask(members.of_function, (fact.node, segment))
     if fact == UNKNOWN and is_attribute and analysis.is_close(node):
         return analysis.ask(members.by_name, (segment, node.module))
     if fact == UNCERTAIN and is_attribute:

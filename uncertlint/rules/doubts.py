@@ -62,6 +62,13 @@ def _updates_record(link: Link) -> bool:
     return any(is_in(store.name, "silent.ends") and store.args[-1].label in parts for store in records)
 
 
+def _ends_refinement(link: Link) -> bool:
+    """In a large program, `if error < limit: break` ends the rounds of a fit."""
+    if not link.project.is_large or not link.is_only("vision", "fit", "statistic") or link.operator[0] != "<":
+        return False
+    return [each.kind for each in link.arm] == ["break"] and is_in(link.name, "silent.errors")
+
+
 def _says_it_discards(link: Link) -> bool:
     """Its message says that the reading is thrown away, as a faulty one would be."""
     body = link.branch.body if link.branch and link.is_only("sensor", "gps", "bus") else []
@@ -149,6 +156,7 @@ DOUBTS = (
     _corrects_a_side,
     _cuts_off,
     _updates_record,
+    _ends_refinement,
     _says_it_discards,
     _only_informs,
     _asks_if_any,

@@ -27,10 +27,18 @@ def uses_error_bar(link: Link) -> bool:
 
 def gates_on_accuracy(link: Link) -> bool:
     """`fix.accuracy < 10` is in metres. A model's accuracy is a share, or a percentage well above that."""
-    if link.is_only("vision") and head(link.name) == "error" and mentions(link.name, "silent.misfits"):
+    if link.is_only("vision", "image", "statistic") and _is_misfit(link):
         return True
     is_radius = link.limit is not None and 1 < link.limit <= LARGEST_RADIUS
     return not link.readings and is_radius and mentions(link.name, "silent.margins")
+
+
+def _is_misfit(link: Link) -> bool:
+    """A method's check on itself, going by its name, its limit's, or that of the function that gave it."""
+    made = (link.project.bound_value(each) for each in link.operand.walk() if each.op == "name")
+    makers = (each.args[0] if each.op == "part" else each for each in made)
+    names = (link.name, link.bound_name, *(each.name for each in makers if each.op == "call"))
+    return any(mentions(name, "silent.misfits") and mentions(name, "silent.errors") for name in names)
 
 
 def _is_margin(term: Node) -> bool:
@@ -40,7 +48,9 @@ def _is_margin(term: Node) -> bool:
     value, margin = term.args
     if value.op == "literal" or mentions(value.label, "quantities.judging") or _is_declared(margin):
         return False
-    return any(mentions(name_of(part), "silent.margins") for part in terms(margin)[:3])
+    # One model's usual miss less another's is a difference of scores.
+    lists = ["silent.margins"] + ([] if mentions(value.label, "silent.usual_misses") else ["silent.usual_misses"])
+    return any(mentions(name_of(part), listed) for part in terms(margin)[:3] for listed in lists)
 
 
 def _is_declared(term: Node) -> bool:

@@ -24,6 +24,8 @@ def is_other_quantity(link: Link) -> bool:
         return True
     if against and not against.readings and head(link.bound_name) in word_list("silent.tallies"):
         return True
+    if link.is_only("statistic") and _is_least_sample(link.bound_name):
+        return True
     is_span = link.bound is not None and (link.bound.op, link.bound.name) == ("binary", "-")
     if link.bound and is_span and link.is_only("statistic") and head(name_of(link.bound.args[1])) == "timestamp":
         return True
@@ -43,9 +45,15 @@ def is_other_quantity(link: Link) -> bool:
     return is_count or (is_timed and is_in(head(name), "silent.times")) or mentions(name, "silent.commands")
 
 
+def _is_least_sample(name: str) -> bool:
+    return mentions(name, "silent.ends") and is_in(head(name), "silent.sample_sizes")
+
+
 def splits_at_own_mean(link: Link) -> bool:
-    """`x > x.mean()` describes the data, and claims nothing about what lies behind it."""
-    means = (each.node for each in link.readings if each.origin == "mean" and each.node in link.terms[:2])
+    """`x > x.mean()` and `x < 0.2 * x.mean()` describe the data, and claim nothing about what lies behind it."""
+    near = link.terms[:2]
+    near += [factor for term in near if (term.op, term.name) == ("binary", "*") for factor in term.args]
+    means = (each.node for each in link.readings if each.origin == "mean" and each.node in near)
     data = (each for mean in means if mean.op == "call" for each in carried_by(mean))
     return len(link.readings) == 1 and link.bound is not None and any(each.label == link.bound.label for each in data)
 
@@ -81,9 +89,10 @@ def is_exact_match(link: Link) -> bool:
 
 
 def is_raw_code(link: Link) -> bool:
-    """A register's flags or sign bit, or a mask's black and white."""
+    """A register's flags or sign bit, a mask's black and white, or whether an image's scale ends at 1."""
     if link.is_only("image"):
-        return link.limit in MASK_LEVELS
+        is_peak = link.operand.op == "call" and link.operand.name == "max" and len(carried_by(link.operand)) == 1
+        return link.limit in MASK_LEVELS or (is_peak and link.limit == 1 and link.operator in (">", "<="))
     if not link.is_only("bus") or link.bound is None:
         return False
     limit = int(link.limit or 0)
@@ -100,6 +109,12 @@ def is_tolerance(link: Link) -> bool:
     """A test of convergence or of rounding, which is about the arithmetic and not about the world."""
     if link.is_declared or link.bound is None:
         return False
+    # The power of a quiet sound really is that small.
+    if link.is_only("audio") and mentions(link.bound_name, "silent.limits"):
+        return False
+    is_iterated = bool(link.place.statement.loops) and not link.is_only("sensor", "gps", "bus")
+    if is_iterated and mentions(link.bound_name, "silent.converging"):
+        return True
     # `abs(new - old) > 0.001` asks whether anything has changed.
     is_change = [term.name for term in link.terms[:2]] == ["abs", "-"] and link.operator[0] == ">"
     if is_change and link.limit == CONVERGENCE and not link.is_only("gps"):
