@@ -6,7 +6,7 @@ from uncertlint.project import Project
 from uncertlint.rewrite.code.draft import Namespace
 from uncertlint.rewrite.outcome import Options
 from uncertlint.rewrite.program.combinations import Combinations
-from uncertlint.rewrite.program.constants import ARITHMETIC, calculate, constant
+from uncertlint.rewrite.program.constants import ARITHMETIC, calculate, callee, constant
 from uncertlint.rewrite.program.effects import Effects
 from uncertlint.rewrite.program.given import Given
 from uncertlint.rewrite.program.provenance import Provenance
@@ -65,5 +65,8 @@ class Context:
         return Site(self.effects, later.scope, later.statement, later.id).keeps(node)
 
     def callee(self, node: Node) -> str | None:
-        """The outside function that a call runs."""
-        return self.project.dotted(node.args[0]) if node.op == "call" else None
+        return callee(self.project, node)
+
+    def may_be_set_from_outside(self, name: str) -> bool:
+        """Whether the project has an `other.name = ...` anywhere."""
+        return bool(self.project.workspace.paths_with("store", name))

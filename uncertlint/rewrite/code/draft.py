@@ -84,6 +84,11 @@ class Namespace:
         )
         return any(listed(name, "introspection") for name in self.variables | self.attributes) or any(elsewhere)
 
+    @cached_property
+    def may_wrap_round(self) -> bool:
+        """Whether the module's arithmetic may be on small integers."""
+        return any(listed(name, "wrapping") for name in self.packages | self.attributes)
+
     def looks_at_variables(self, scope: Scope) -> bool:
         calls = (call for name in ("locals", "globals", "vars", "dir") for call in self.module.named("call", name))
         return any(len(call.args) == 1 and (call.scope is scope or scope.kind == "module") for call in calls)

@@ -193,8 +193,7 @@ class Emitter:
     def moves_one_way(self, event: Term, builder: TwinBuilder) -> bool:
         if len(self.evidence) > 1:
             return event.symmetric
-        names = self.context.names
-        if len(builder.leaves) > 1 and any(listed(name, "wrapping") for name in names.packages | names.attributes):
+        if len(builder.leaves) > 1 and self.context.names.may_wrap_round:
             return False
         is_joint = len(self.decision.links) > 1
         if not event.symmetric or (

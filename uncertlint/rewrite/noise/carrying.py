@@ -109,7 +109,7 @@ def carrier(errors: "Errors", holder: Node, path: Path, site: Site, stores: list
         raise ErrorOutOfReach(holder)
     if holder.op == "name":
         owner = holder.scope.owner_of(holder.name) or holder.scope
-        is_global = owner is holder.module.top and not errors.context.project.workspace.paths_with("store", holder.name)
+        is_global = owner is holder.module.top and not errors.context.may_be_set_from_outside(holder.name)
         local = is_local(holder) or is_global
         # A statement that swaps two readings has its errors copied before any is set anew.
         swapped = holder.statement is site.statement and site.position == site.statement.own_end

@@ -210,10 +210,7 @@ def imported(context: Context, draft: Draft, bind: Node, site: Site) -> str | No
             return bind.name
     for node in site.scope.nodes("attribute"):
         owner = node.args[0]
-        is_module = owner.op == "name" and all(
-            each.op == "bind" and each.args[0].op == "import" for each in owner.definitions
-        )
-        if is_module and any(store.scope is bind.scope for store in project.stores(node)):
+        if is_import(owner) and any(store.scope is bind.scope for store in project.stores(node)):
             return f"{owner.name}.{bind.name}"
     return None
 

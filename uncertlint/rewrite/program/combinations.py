@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from uncertlint.flow import Node
 from uncertlint.flow.facts import STORES
 from uncertlint.rewrite.code.terms import spelling
-from uncertlint.rewrite.program.constants import constant, element_of
+from uncertlint.rewrite.program.constants import callee, constant, element_of
 from uncertlint.rewrite.program.containers import is_list
 from uncertlint.rewrite.program.provenance import Provenance
 from uncertlint.rewrite.program.repetition import Repetition, collected, runs_with, totalled
@@ -37,22 +37,19 @@ class Combinations:
     def samples_of(self, node: Node) -> Node | None:
         """What a value is the plain mean of."""
         if node.op == "call":
-            if listed(self.callee(node), "means") and len(node.args) == 2:
+            if listed(callee(self.project, node), "means") and len(node.args) == 2:
                 return None if node.args[1].op in ("keyword", "star") else node.args[1]
             is_method = node.name == "mean" and len(node.args) == 1 and not self.project.callees(node)
             return node.receiver if is_method else None
         if (node.op, node.name) != ("binary", "/"):
             return None
         total, count = map(unalias, node.args)
-        if self.callee(count) == "builtins.float" and len(count.args) == 2:
+        if callee(self.project, count) == "builtins.float" and len(count.args) == 2:
             count = count.args[1]
-        is_mean = listed(self.callee(total), "sums") and self.callee(count) == "builtins.len"
+        is_mean = listed(callee(self.project, total), "sums") and callee(self.project, count) == "builtins.len"
         if is_mean and len(total.args) == len(count.args) == 2:
             return total.args[1] if spelling(total.args[1]) == spelling(count.args[1]) else None
         return None
-
-    def callee(self, node: Node) -> str | None:
-        return self.project.dotted(node.args[0]) if node.op == "call" else None
 
     def summands(self, origin: Origin) -> list[Summand]:
         """The readings that were added up in a computed value. Empty if it is anything else."""
@@ -81,7 +78,7 @@ class Combinations:
 
     def takes_numbers(self, node: Node, terms: list[Summand]) -> bool:
         """NumPy's norms, sums and means would run over every element of a reading that is an array."""
-        flattens = listed(node.name, "reducing") and not (self.callee(node) or "").startswith(
+        flattens = listed(node.name, "reducing") and not (callee(self.project, node) or "").startswith(
             ("builtins", "statistics")
         )
         return not flattens or all(is_one_number(origin) for term in terms for origin in term.origins)
@@ -108,14 +105,13 @@ class Combinations:
             terms = self.total(trail, room) or self.sum_of(node.args, trail, room)
             stores = (each.node for term in terms for each in term.origins if each.node.op in STORES)
             return [] if any(is_list(store.args[-1]) for store in stores) else terms
-        if listed(self.callee(node), "sums") and len(node.args) == 2:
-            terms = self.elements(trail, node.args[1], room)
-            return terms if self.takes_numbers(node, terms) else []
-        if (samples := self.samples_of(node)) is None or (
-            filled := collected(self.provenance.effects, samples, trail.calls)
-        ) is None:
+        is_sum = listed(callee(self.project, node), "sums") and len(node.args) == 2
+        container = node.args[1] if is_sum else self.samples_of(node)
+        repetition = collected(self.provenance.effects, container, trail.calls) if container else None
+        if container is None or repetition is None:
             return []
-        terms = self.elements(replace(trail, slope=trail.slope / filled.turns), samples, room)
+        trail = trail if is_sum else replace(trail, slope=trail.slope / repetition.turns)
+        terms = self.elements(trail, container, repetition, room)
         return terms if self.takes_numbers(node, terms) else []
 
     def total(self, trail: Trail, room: int) -> list[Summand]:
@@ -131,14 +127,13 @@ class Combinations:
         )
         return any(origin.node.parent is step.args[0].definitions[0] for step in steps)
 
-    def elements(self, trail: Trail, container: Node, room: int) -> list[Summand]:
-        repetition = collected(self.provenance.effects, container, trail.calls)
+    def elements(self, trail: Trail, container: Node, repetition: Repetition, room: int) -> list[Summand]:
         bind = sole_definition(container)
-        if repetition is not None and bind is not None and bind.declaration is not None:
+        if bind is not None and bind.declaration is not None:
             # The comment on a list says that each element is a reading of its own.
             elements = self.provenance.search(replace(trail, node=container, path=(ANY,)))
             return [Summand(container, list(elements), repetition.turns)]
-        return [] if repetition is None else self.repeated(trail, repetition, room)
+        return self.repeated(trail, repetition, room)
 
     def repeated(self, trail: Trail, repetition: Repetition, room: int) -> list[Summand]:
         """The summands of one turn, once for each turn, if each turn takes new readings."""
@@ -158,7 +153,7 @@ class Combinations:
 
     def components(self, node: Node) -> list[tuple[Node, ...]]:
         """Each axis of a length, as the values whose sum or difference it is."""
-        dotted = self.callee(node)
+        dotted = callee(self.project, node)
         given = node.args[1:]
         if any(each.op in ("keyword", "star") for each in given):
             return []

@@ -42,6 +42,11 @@ def constant(project: Project, node: Node, depth: int = 0) -> float | None:
     return constant(project, inputs[0], depth + 1) if len(inputs) == 1 else None
 
 
+def callee(project: Project, node: Node) -> str | None:
+    """The outside function that a call runs."""
+    return project.dotted(node.args[0]) if node.op == "call" else None
+
+
 def calculate(symbol: str, left: float, right: float) -> float | None:
     try:
         return ARITHMETIC[symbol](left, right)

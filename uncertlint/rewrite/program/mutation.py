@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from uncertlint.flow import Node
 from uncertlint.project import Project
+from uncertlint.rewrite.program.constants import callee
 from uncertlint.rewrite.vocabulary import listed
 
 CHANGING = ("adding_methods", "extending_methods", "changing_methods")
@@ -53,8 +54,7 @@ def is_made_by_numpy(project: Project, store: Node) -> bool:
     """Whether `*=` on it changes an array, rather than binding a new number."""
     value = store.args[-1] if store.op != "parameter" else store
     for part in value.walk():
-        called = project.dotted(part.args[0]) if part.op == "call" else None
-        if (called or "").startswith(("numpy.", "pandas.", "cv2.")):
+        if (callee(project, part) or "").startswith(("numpy.", "pandas.", "cv2.")):
             return not listed(part.name, "reducing")
     return False
 
@@ -86,7 +86,7 @@ def changes_to(project: Project, store: Node) -> Iterator[Change]:
             elif user.op == "bind":
                 names = [user]
             elif user.op != "attribute" and call is not None and call.op == "call" and call.args[0] is not holder:
-                functions = (callee for callee in project.callees(call) if callee.op == "function")
+                functions = (each for each in project.callees(call) if each.op == "function")
                 names = [
                     each
                     for function in functions

@@ -159,8 +159,8 @@ class FrameQuoter(Quoter):
             return given.text if given.op == "literal" else self.caller.text(given)
         if bind is not None and not self.context.effects.changes(bind):
             return self.text(element_of(bind.args[0]))
-        if self.context.project.workspace.paths_with("store", name.name):
-            raise OutOfReach(name.label)  # another module may have set it
+        if self.context.may_be_set_from_outside(name.name):
+            raise OutOfReach(name.label)
         if name.scope.owner_of(name.name) is not name.scope and self.means_the_same_here(name):
             return name.name
         if (number := self.context.constant(name)) is not None and abs(number) < float("inf"):

@@ -71,8 +71,8 @@ class ShadowBuilder(TwinBuilder):
         elif node.op == "attribute" and node.args[0].name == "self":
             stores = own_stores(self.context, node)
         is_reachable = bool(stores) and (node.op == "attribute" or owner is node.module.top)
-        if is_reachable and self.context.project.workspace.paths_with("store", node.name):
-            return ()  # `other.name = ...` somewhere might set it, and leave its twin behind
+        if is_reachable and self.context.may_be_set_from_outside(node.name):
+            return ()  # its twin would be left behind
         holds_many = any(is_container(self.context.effects, store) for store in stores)
         return () if holds_many or (stores and is_spoilt(self.context, node)) else stores
 
